@@ -1,0 +1,101 @@
+"""Checking backpropagation against the definition of a derivative."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnlib import checks
+from nnlib.backprop import Objective, backprop
+from nnlib.checks import Array
+from nnlib.language import _
+from nnlib.losses import Loss
+from nnlib.network import Network, single
+
+TOLERANCE = 1e-6
+MOST_PARAMETERS = 2000  # a larger network is checked on this many, drawn from all its arrays
+
+
+@dataclass(frozen=True, repr=False)
+class GradientCheck:
+    """The verdict: true when the two gradients agree."""
+
+    exact: Array
+    numerical: Array
+    places: list[str]
+    corners: Array  # where E has a corner, as at a ReLU's u = 0, and so no derivative
+
+    @property
+    def differences(self) -> Array:
+        """The gap at each parameter: relative for gradients above 1, absolute for smaller ones."""
+        size = np.maximum(1, np.maximum(abs(self.exact), abs(self.numerical)))
+        return np.where(self.corners, 0, abs(self.exact - self.numerical) / size)
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.differences.max() <= TOLERANCE and not self.corners.all())
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        corners = int(self.corners.sum())
+        if self.passed:
+            text = _("Passed: all {count} derivatives agree with numerical ones to {tolerance:g}.")
+            text = text.format(count=len(self.exact) - corners, tolerance=TOLERANCE)
+        else:
+            i = int(self.differences.argmax())
+            text = _("Failed: {place} has gradient {exact:.6g}, but numerically {numerical:.6g}.")
+            text = text.format(
+                place=self.places[i], exact=self.exact[i], numerical=self.numerical[i]
+            )
+        if corners:
+            note = _("{count} more sit at a corner of E, where there is no derivative to check.")
+            text += " " + note.format(count=corners)
+        return text
+
+
+def gradient_check(
+    net: Network, x: ArrayLike, d: ArrayLike, loss: str | Loss | None = None, h: float = 1e-6
+) -> GradientCheck:
+    """Compare each ∂E/∂w with [E(w + h) − E(w − h)] / 2h, on a float64 copy of the network."""
+    net = Network(*single(net).copy().layers)
+    objective = Objective(net, loss)
+    x, d = objective.examples(x, d)
+    w, h = net.parameters, checks.amount(h, "h", 1e-6)
+
+    def error_at(i: int, nudge: float) -> float:
+        saved = w[i]
+        w[i] += nudge
+        error = float(objective.error(x, d, np.random.default_rng(0)))  # the same dropout
+        w[i] = saved
+        return error
+
+    chosen, places = _choose(net)
+    left, right = (np.array([error_at(i, nudge) for i in chosen]) for nudge in (-h, h))
+    numerical = (right - left) / (2 * h)
+    exact = backprop(net, x, d, loss).gradient[chosen]
+
+    # At a corner the slopes to the left and right differ, and any value between them will do.
+    bend = abs(left - 2 * error_at(0, 0) + right) / h
+    gap = abs(exact - numerical)
+    corners = (gap > TOLERANCE * np.maximum(1, abs(exact))) & (gap <= bend)
+    return GradientCheck(exact, numerical, places, corners)
+
+
+def _choose(net: Network) -> tuple[list[int], list[str]]:
+    """Return which parameters to check, and a name for each."""
+    storage, rng = net.storage, np.random.default_rng(0)
+    if not storage.learned:
+        raise ValueError(_("This network has nothing to learn. Add a Dense layer."))
+    few = net.parameters.size <= MOST_PARAMETERS
+    chosen, places = [], []
+    for (part, name), start in zip(storage.learned, storage.edges, strict=False):
+        array = getattr(part, name)
+        share = array.size if few else max(1, MOST_PARAMETERS // len(storage.learned))
+        owner = next(i for i, layer in enumerate(net.layers) if part in layer.parts())
+        for k in np.sort(rng.permutation(array.size)[:share]):
+            index = [int(i) for i in np.unravel_index(k, array.shape)] if array.ndim else ""
+            chosen.append(int(start + k))
+            places.append(f"layers[{owner}].{name}{index}")
+    return chosen, places
