@@ -1,0 +1,1 @@
+"""The `nnlib` command: opening the course, and rebuilding its outputs and figures."""

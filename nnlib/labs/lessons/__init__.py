@@ -1,0 +1,1 @@
+"""One file for each lab of the course. `nn.labs.NAME` is the function NAME in NAME.py."""

@@ -1,0 +1,87 @@
+"""Errors against epochs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from numpy.typing import ArrayLike
+
+from nnlib.language import _
+from nnlib.plots import style
+from nnlib.plots.notation import superscript
+from nnlib.stopping import History
+
+MOST_POINTS = 600  # a longer curve is thinned, so that a long run draws as quickly as a short one
+
+
+def epoch_axes(
+    ax: Axes,
+    epochs: int,
+    limits: tuple[float, float] | None = None,
+    *,
+    log: bool = False,
+    least: int = 100,
+) -> None:
+    """Label a panel for error curves. Its length doubles from `least`, so it seldom moves."""
+    length = least * 2 ** int(np.ceil(np.log2(max(epochs / least, 1))))
+    if log:
+        log_scale(ax)
+    ax.set(xlim=(0, length), xlabel=_("epoch"), ylabel=_("error per record"))
+    ax.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 4, 5, 10]))
+    if limits:
+        ax.set_ylim(*limits)
+
+
+def log_scale(ax: Axes) -> None:
+    """Make the vertical axis logarithmic, with plain labels at the powers of ten."""
+    if ax.get_yscale() != "log":
+        ax.set_yscale("log")
+        ax.yaxis.set_major_formatter(FuncFormatter(_power_of_ten))
+        ax.yaxis.set_minor_locator(NullLocator())
+
+
+def curve(ax: Axes, errors: ArrayLike, first: int = 1, **look: Any) -> None:
+    """Draw one value per epoch, starting at epoch `first`. Thinning keeps the peaks and dips."""
+    values = np.asarray(errors, dtype=float)
+    shown = np.arange(len(values))
+    if len(values) > MOST_POINTS:
+        width = -(-2 * len(values) // MOST_POINTS)
+        groups = values[: len(values) // width * width].reshape(-1, width)
+        extremes = [pick(groups, axis=1) + shown[: groups.size : width] for pick in _EXTREMES]
+        shown = np.unique(np.concatenate([shown[[0, -1]], *extremes]))
+    ax.plot(shown + first, values[shown], **look)
+
+
+def error_curves(
+    ax: Axes,
+    histories: History | Mapping[str, History],
+    limits: tuple[float, float] | None = None,
+    *,
+    log: bool = False,
+    least: int | None = None,
+) -> None:
+    """Draw one run's training and validation errors, or the training errors of named runs.
+
+    In a lab, give `limits` and `least` (the shortest axis, in epochs), so that the axes keep still.
+    """
+    runs = {_("training"): histories} if isinstance(histories, History) else histories
+    for (name, history), colour in zip(runs.items(), style.SERIES * len(runs), strict=False):
+        curve(ax, np.r_[history.initial_error, history.error], 0, color=colour, label=name)
+    validated = isinstance(histories, History) and histories.validation_error.size > 0
+    if validated:
+        curve(ax, history.validation_error, color=style.VALIDATION, label=_("validation"))
+    longest = max(history.epochs for history in runs.values())
+    epoch_axes(ax, longest, limits, log=log, least=least or max(longest, 1))
+    if not (limits or log):
+        ax.set_ylim(bottom=0)
+    if validated or not isinstance(histories, History):
+        ax.legend(loc="upper right")
+
+
+_EXTREMES = (np.argmin, np.argmax)
+
+
+def _power_of_ten(value: float, _position: int) -> str:
+    return f"{value:g}" if 1e-3 <= value <= 1e3 else "10" + superscript(round(np.log10(value)))
