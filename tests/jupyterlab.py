@@ -1,0 +1,121 @@
+"""A real JupyterLab, started as a student starts it, and a real Chromium to use it with."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+LESSONS = Path(__file__).parent.parent / "notebooks"
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+# Lay out every cell, so that those off the screen can be found too.
+SETTINGS = {"@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"}}
+
+
+class Notebook:
+    """One notebook, open in the browser."""
+
+    def __init__(self, page, path):
+        self.page, self.path = page, path
+        self.labs = page.locator(".nn-lab")
+        self.cells = page.locator(".jp-Notebook .jp-CodeCell")
+
+    def command(self, name):
+        self.page.evaluate("name => window.jupyterapp.commands.execute(name)", name)
+
+    def wait_for_kernel(self):
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+            " === 'idle'"
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        self.page.wait_for_timeout(500)
+
+    def run_cell(self, index):
+        self.cells.nth(index).locator(".jp-InputPrompt").click()
+        self.command("notebook:run-cell")
+        return self.cells.nth(index).locator(".jp-OutputArea")
+
+    def drag(self, lab, label, to, steps=8):
+        """Drag a slider to a share of its length, and keep holding it."""
+        slider = lab.locator(".widget-slider", has_text=label).first
+        slider.locator(".noUi-handle").hover()
+        track = slider.locator(".noUi-base").bounding_box()
+        self.page.mouse.down()
+        self.page.mouse.move(track["x"] + to * track["width"], track["y"] + 2, steps=steps)
+
+    def press(self, lab, label):
+        lab.get_by_role("button", name=label).click()
+
+
+class Server:
+    def __init__(self, folder, url, token, browser):
+        self.folder, self.url, self.token, self.browser = folder, url, token, browser
+
+    @contextmanager
+    def open(self, name=None, cells=None, density=1):
+        """Open a lesson, a new notebook with these code cells, or else the start page."""
+        if cells:
+            notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+            notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+            nbformat.write(notebook, self.folder / name)
+        screen = {"viewport": {"width": 1280, "height": 720}, "device_scale_factor": density}
+        with self.browser.new_context(**screen) as context:
+            page = context.new_page()
+            page.set_default_timeout(90_000)
+            place = f"/lab/workspaces/{secrets.token_hex(4)}/tree/{name}" if name else "/"
+            page.goto(f"{self.url}{place}?token={self.token}")
+            notebook = Notebook(page, name and self.folder / name)
+            notebook.wait_for_kernel()
+            yield notebook
+            page.evaluate("window.jupyterapp.serviceManager.sessions.shutdownAll()")
+
+
+@contextmanager
+def running(scratch):
+    """Serve a copy of the lessons from a scratch folder."""
+    shutil.copytree(LESSONS, scratch / "notebooks")
+    for name, values in SETTINGS.items():
+        file = scratch / "settings" / f"{name}.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps(values))
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    token = secrets.token_hex()
+    environment = os.environ | {
+        "JUPYTER_TOKEN": token,
+        "JUPYTER_CONFIG_DIR": str(scratch / "config"),
+        "JUPYTER_DATA_DIR": str(scratch / "data"),
+        "JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"),
+    }
+    options = [f"--port={port}", "--no-browser", "--allow-root", "--expose-app-in-browser"]
+    log = scratch / "server.log"
+    with log.open("w") as output:
+        command = [sys.executable, "-m", "nnlib", "open", *options]
+        server = subprocess.Popen(command, cwd=scratch, env=environment, stderr=output)
+    try:
+        deadline = time.monotonic() + 120
+        while "is running at" not in log.read_text(errors="replace"):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+            yield Server(scratch / "notebooks", f"http://localhost:{port}", token, browser)
+            browser.close()
+    finally:
+        server.terminate()
+        server.wait(60)
