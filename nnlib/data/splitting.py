@@ -1,0 +1,106 @@
+"""Dealing records out into training, validation and test rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from nnlib import checks
+from nnlib.checks import Array
+from nnlib.language import _
+
+
+def split(
+    x: Any,
+    d: Any = None,
+    *,
+    shares: Sequence[float] = (0.6, 0.2, 0.2),
+    stratify: Any = None,
+    shuffle: bool = True,
+    seed: int = 0,
+) -> list[Any]:
+    """Split a table, or inputs and targets together, into one part for each of the `shares`.
+
+        train, validation, test = split(table, stratify="species")
+        (x, d), (xv, dv) = split(x, d, shares=(0.8, 0.2), stratify=d)
+
+    `stratify` holds each record's class, or names the column that does. Every part then has the
+    classes in the same proportions, and the first part has some of each.
+    `shuffle=False` keeps the order, so that rows in time order train on the earliest.
+    """
+    n = _length(x, "x")
+    if d is not None:
+        _length(d, "d", n)
+    rng = np.random.default_rng(checks.count(seed, "seed", 0))
+    order = rng.permutation(n) if shuffle else np.arange(n)
+    places = np.arange(n)
+    if stratify is not None:
+        if not shuffle:
+            raise ValueError(_("Rows kept in order cannot be stratified. Leave out stratify."))
+        places = np.argsort(_share_of_class_before(_classes(x, stratify)[order]), kind="stable")
+    parts = [order[np.sort(part)] for part in np.split(places, _cuts(shares, n))]
+    return [_take(x, rows) if d is None else (_take(x, rows), _take(d, rows)) for rows in parts]
+
+
+def _length(values: Any, name: str, expected: int | None = None) -> int:
+    if isinstance(values, str | dict) or np.ndim(values) == 0:
+        raise ValueError(
+            _(
+                "{name} must be a table or an array with a row per record. "
+                "Give settings by name, as in split(table, stratify='species', shares=(0.8, 0.2))."
+            ).format(name=name)
+        )
+    if expected not in (None, len(values)):
+        raise ValueError(
+            _(
+                "x has {expected} record(s), but {name} has {found}. Give one for each record."
+            ).format(name=name, expected=expected, found=len(values))
+        )
+    return len(values)
+
+
+def _cuts(shares: Sequence[float], n: int) -> Array:
+    """The positions at which n rows are cut into parts."""
+    sizes = checks.numbers(shares, "shares")
+    if sizes.ndim != 1 or len(sizes) < 2 or sizes.min() <= 0 or not np.isclose(sizes.sum(), 1):
+        raise ValueError(
+            _(
+                "shares must be two or more positive numbers that add up to 1, not {shares!r}. "
+                "Try (0.6, 0.2, 0.2)."
+            ).format(shares=shares)
+        )
+    ends = np.round(n * np.cumsum(sizes)).astype(int)
+    if np.diff(ends, prepend=0).min() < 1:
+        raise ValueError(
+            _(
+                "{n} record(s) are too few for the shares {shares}: a part would be empty. "
+                "Give more records, or ask for fewer parts."
+            ).format(n=n, shares=shares)
+        )
+    return ends[:-1]
+
+
+def _classes(x: Any, stratify: Any) -> Array:
+    """Number each record's class, which may be a word, a number or a one-hot row."""
+    if np.ndim(stratify) == 0 and hasattr(x, "columns"):
+        if stratify not in x.columns:
+            raise ValueError(checks.unknown_name(stratify, map(str, x.columns), _("a column")))
+        stratify = x[stratify]
+    if np.ndim(stratify) == 0:
+        raise ValueError(_("stratify must hold the class of each record. Try stratify=d."))
+    _length(stratify, "stratify", len(x))
+    classes = np.asarray(stratify)
+    if classes.dtype == object:  # words mixed with missing values cannot be sorted
+        classes = classes.astype(str)
+    return np.unique(classes, axis=0 if classes.ndim > 1 else None, return_inverse=True)[1].ravel()
+
+
+def _share_of_class_before(classes: Array) -> Array:
+    """For each record, the share of its class that comes before it."""
+    sizes = np.bincount(classes)
+    rank = np.argsort(np.argsort(classes, kind="stable"))
+    return (rank - (np.cumsum(sizes) - sizes)[classes]) / sizes[classes]
+
+
+def _take(values: Any, rows: Array) -> Any:
+    return values.take(rows) if hasattr(values, "iloc") else np.asarray(values)[rows]
