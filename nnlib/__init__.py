@@ -29,6 +29,7 @@ from nnlib.activations import (
 )
 from nnlib.backprop import backprop
 from nnlib.checks import one_hot, unknown_name
+from nnlib.convolution import Conv2D, Flatten, MaxPool
 from nnlib.gradient_check import gradient_check
 from nnlib.language import _
 from nnlib.layers import Dense, Layer
@@ -48,12 +49,12 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
-    "Activation", "BatchNorm", "Dense", "Dropout", "Exponential", "History", "Layer", "LeakyReLU",
-    "Linear", "Maxout", "Network", "PReLU", "PerUnit", "Sweep", "Trace", "Trainer", "accuracy",
-    "activation", "backprop", "binary_cross_entropy", "classify", "confusion_matrix",
-    "cross_entropy", "exponential", "falling_rate", "gradient_check", "identity", "leaky_relu",
-    "linear", "logistic", "maxout", "mlp", "one_hot", "relu", "rmse", "softmax", "squared_error",
-    "stack", "step", "sweep", "tanh", "train",
+    "Activation", "BatchNorm", "Conv2D", "Dense", "Dropout", "Exponential", "Flatten", "History",
+    "Layer", "LeakyReLU", "Linear", "MaxPool", "Maxout", "Network", "PReLU", "PerUnit", "Sweep",
+    "Trace", "Trainer", "accuracy", "activation", "backprop", "binary_cross_entropy", "classify",
+    "confusion_matrix", "cross_entropy", "exponential", "falling_rate", "gradient_check",
+    "identity", "leaky_relu", "linear", "logistic", "maxout", "mlp", "one_hot", "relu", "rmse",
+    "softmax", "squared_error", "stack", "step", "sweep", "tanh", "train",
 ]  # fmt: skip
 
 _ON_FIRST_USE = ["data", "labs", "plots"]

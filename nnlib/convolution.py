@@ -1,0 +1,189 @@
+"""Layers for images, which are arrays of shape (records, height, width, channels).
+
+Inside a layer the records go last. One pixel of all the records then lies together in memory, so
+a window is cut out in a few long copies instead of very many short ones.
+"""
+
+from itertools import product
+from math import prod
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
+
+from nnlib import checks
+from nnlib.checks import Array, Shape
+from nnlib.initialisation import Random
+from nnlib.language import _
+from nnlib.layers import Layer, Weighted
+
+
+class ImageLayer(Layer):
+    """A layer that takes images. Grey ones may leave out their single channel."""
+
+    def __call__(self, x: ArrayLike) -> Array:
+        z = checks.numbers(x, "x")
+        z = z[..., None] if z.ndim == 3 else z
+        self.output_shape(z.shape[1:])
+        return self.forward(np.broadcast_to(z, self.stack + z.shape))
+
+    def _positions(self, shape: Shape, size: int, stride: int, padding: int = 0) -> Shape:
+        """Count the rows and columns of places where a window fits."""
+        if len(shape) != 3:
+            raise ValueError(
+                _(
+                    "{layer} takes images, but each record has shape {shape}. Give x the shape "
+                    "(records, height, width, channels), as in image[None, :, :, None] for one "
+                    "grey image, and put this layer before any Flatten or Dense."
+                ).format(layer=self, shape=shape)
+            )
+        if min(shape[:2]) + 2 * padding < size:
+            raise ValueError(
+                _(
+                    "The window of {layer} does not fit in an image of {height} × {width} pixels. "
+                    "Use a smaller window, more padding, or fewer layers that shrink the image. "
+                    "If x is a single image, give it as x[None]."
+                ).format(layer=self, height=shape[0], width=shape[1])
+            )
+        return tuple((side + 2 * padding - size) // stride + 1 for side in shape[:2])
+
+
+class Conv2D(ImageLayer, Weighted):
+    """One small dense layer, applied with the same weights to every patch of an image.
+
+    `w` has shape (size, size, channels, filters). The window moves `stride` pixels at a time,
+    over the image with `padding` zeros added on each side.
+    """
+
+    def __init__(
+        self, in_channels: int, filters: int, size: int, stride: int = 1, padding: int = 0
+    ) -> None:
+        self.in_channels = checks.count(in_channels, "in_channels")
+        self.filters, self.size = checks.count(filters, "filters"), checks.count(size, "size")
+        self.stride = checks.count(stride, "stride")
+        self.padding = checks.count(padding, "padding", 0)
+        super().__init__(self.size, self.size, self.in_channels, self.filters)
+
+    def forward(self, z: Array) -> Array:
+        return self._sums(self._patches(z))
+
+    def forward_training(self, z: Array, rng: Random) -> Array:
+        patches = self._patches(z)
+        self._kept = z, patches  # to save cutting them out again for the gradient
+        return self._sums(patches)
+
+    def _sums(self, patches: Array) -> Array:
+        """u = Wᵀ patch + b, at every position."""
+        u = self.w.reshape(*self.stack, 1, 1, -1, self.filters).mT @ patches
+        u += self.b[..., None, None, :, None]
+        return _records_first(u)
+
+    def backward(self, z: Array, u: Array, du: Array) -> Array:
+        """∂E/∂z = Σ W δ: a pixel collects from every window that it lies in."""
+        du, dz = _records_last(du), np.zeros_like(self._padded(z))
+        (rows, columns), s, p = du.shape[-4:-2], self.stride, self.padding
+        for i, j in product(range(self.size), repeat=2):
+            under_weight = dz[..., i : i + s * rows : s, j : j + s * columns : s, :, :]
+            under_weight += self.w[..., None, None, i, j, :, :] @ du
+        return _records_first(dz[..., p : p + z.shape[-3], p : p + z.shape[-2], :, :])
+
+    def find_gradients(self, z: Array, du: Array) -> None:
+        """∂E/∂W = patch δᵀ and ∂E/∂b = δ, both summed over the positions and the records."""
+        kept_z, patches = vars(self).pop("_kept", (None, None))
+        du, patches = _records_last(du), patches if kept_z is z else self._patches(z)
+        self.dw[...] = (patches @ du.mT).sum(axis=(-4, -3)).reshape(self.w.shape)
+        self.db[...] = du.sum(axis=(-4, -3)).sum(axis=-1)
+
+    def _patches(self, z: Array) -> Array:
+        """Return (rows, columns, size·size·channels, records): each patch is a column."""
+        windows = sliding_window_view(self._padded(z), (self.size, self.size), axis=(-4, -3))
+        windows = windows[..., :: self.stride, :: self.stride, :, :, :, :]
+        windows = np.moveaxis(windows, (-2, -1), (-4, -3))  # in the order of w's axes
+        return windows.reshape(*windows.shape[:-4], -1, windows.shape[-1])
+
+    def _padded(self, z: Array) -> Array:
+        p = self.padding
+        return _with_zeros(_records_last(z), (p, p), (p, p))
+
+    def output_shape(self, shape: Shape) -> Shape:
+        if len(shape) == 3 and shape[-1] != self.in_channels:
+            raise ValueError(
+                _(
+                    "{layer} takes {channels} channel(s), but gets {found}. Check that the "
+                    "channels come last in x, or make the layer's first number {found}."
+                ).format(layer=self, channels=self.in_channels, found=shape[-1])
+            )
+        return (*self._positions(shape, self.size, self.stride, self.padding), self.filters)
+
+    def __repr__(self) -> str:
+        stride = f", stride={self.stride}" * (self.stride != 1)
+        padding = f", padding={self.padding}" * (self.padding != 0)
+        return f"Conv2D({self.in_channels}, {self.filters}, {self.size}{stride}{padding})"
+
+
+class MaxPool(ImageLayer):
+    """Keep the largest value of each size × size block. Spare rows and columns are dropped."""
+
+    def __init__(self, size: int = 2) -> None:
+        self.size = checks.count(size, "size")
+
+    def forward(self, z: Array) -> Array:
+        return _records_first(self._blocks(z).max(axis=(-5, -3)))
+
+    def backward(self, z: Array, y: Array, dy: Array) -> Array:
+        """The pixel that won gets the whole gradient; in a tie, only the first of them."""
+        y, dy, k = _records_last(y), _records_last(dy), self.size
+        won = self._blocks(z) == y[..., None, :, None, :, :]
+        undecided = np.ones(y.shape, dtype=bool)
+        for i, j in product(range(k), repeat=2):
+            pixel = won[..., i, :, j, :, :]
+            pixel &= undecided
+            undecided ^= pixel
+        dz = won * dy[..., None, :, None, :, :]
+        dz = dz.reshape(*self.stack, k * y.shape[-4], k * y.shape[-3], *y.shape[-2:])
+        return _records_first(_with_zeros(dz, (0, z.shape[-3] % k), (0, z.shape[-2] % k)))
+
+    def _blocks(self, z: Array) -> Array:
+        """Return (rows, size, columns, size, channels, records)."""
+        z, k = _records_last(z), self.size
+        rows, columns = z.shape[-4] // k, z.shape[-3] // k
+        whole = z[..., : rows * k, : columns * k, :, :]
+        return whole.reshape(*self.stack, rows, k, columns, k, *z.shape[-2:])
+
+    def output_shape(self, shape: Shape) -> Shape:
+        return (*self._positions(shape, self.size, self.size), shape[-1])
+
+    def __repr__(self) -> str:
+        return f"MaxPool({self.size})"
+
+
+class Flatten(Layer):
+    """Lay each record's numbers out in one row, ready for a dense layer."""
+
+    def forward(self, z: Array) -> Array:
+        return z.reshape(*z.shape[: len(self.stack) + 1], -1)
+
+    def backward(self, z: Array, y: Array, dy: Array) -> Array:
+        return dy.reshape(z.shape)
+
+    def output_shape(self, shape: Shape) -> Shape:
+        return (prod(shape),)
+
+    def __repr__(self) -> str:
+        return "Flatten()"
+
+
+def _records_last(z: Array) -> Array:
+    """(records, height, width, channels) → (height, width, channels, records), in memory too."""
+    return np.ascontiguousarray(z.transpose(*range(z.ndim - 4), -3, -2, -1, -4))
+
+
+def _records_first(z: Array) -> Array:
+    """The way back moves no numbers, so the next layer finds them in the order that it likes."""
+    return z.transpose(*range(z.ndim - 4), -1, -4, -3, -2)
+
+
+def _with_zeros(z: Array, rows: tuple[int, int], columns: tuple[int, int]) -> Array:
+    """Add so many rows and columns of zeros, (before, after), to images with their records last."""
+    widths = [(0, 0)] * (z.ndim - 4) + [rows, columns, (0, 0), (0, 0)]
+    return np.pad(z, widths) if any(rows + columns) else z
