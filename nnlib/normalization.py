@@ -1,6 +1,7 @@
 """Batch normalization and dropout: the layers that act differently during training."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nnlib import checks
 from nnlib.checks import Array, Shape
@@ -69,6 +70,11 @@ class BatchNorm(Layer):
                 )
             )
         return shape
+
+    def __call__(self, x: ArrayLike) -> Array:
+        u = checks.records(x, self.units)
+        self.output_shape(u.shape[1:])
+        return self.forward(np.broadcast_to(u, self.stack + u.shape))
 
     def __repr__(self) -> str:
         return f"BatchNorm({self.units})"
