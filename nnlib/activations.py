@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlib import checks
+from nnlib.arrays import row_sums, safe_for_exp
 from nnlib.checks import Array, Shape
 from nnlib.language import _
 from nnlib.layers import Layer
@@ -215,8 +216,8 @@ class Softmax(Activation):
     name = "softmax"
 
     def forward(self, u: Array) -> Array:
-        e = np.exp(u - np.maximum.reduce(u, axis=-1, keepdims=True))  # the shift cancels
-        return e / np.add.reduce(e, axis=-1, keepdims=True)
+        e = np.exp(safe_for_exp(u))  # shifting a whole row changes nothing
+        return e / row_sums(e)
 
     def slope(self, u: Array, z: Array) -> Array:
         """Every output depends on every sum, so this is a matrix: ∂z_k/∂u_j = z_k ([k=j] − z_j)."""
@@ -224,7 +225,7 @@ class Softmax(Activation):
 
     def backward(self, u: Array, z: Array, dz: Array) -> Array:
         """That matrix times ∂E/∂z, without building the matrix."""
-        return z * (dz - (dz * z).sum(axis=-1, keepdims=True))
+        return z * (dz - row_sums(dz * z))
 
     def output_shape(self, shape: Shape) -> Shape:
         if shape[-1] == 1:

@@ -14,6 +14,8 @@ Array: TypeAlias = NDArray[Any]
 Shape: TypeAlias = tuple[int, ...]
 T = TypeVar("T")
 
+MOST_CLASSES = 1000  # where the outputs do not say how many there are
+
 
 def numbers(values: ArrayLike, name: str, dtype: DTypeLike | None = None) -> Array:
     """Return `values` as a non-empty array of finite floats. It may share their memory."""
@@ -54,13 +56,13 @@ def records(
 
 def labels(values: Array, name: str, classes: int | None = None) -> Array:
     """Return class labels as integers from 0 up to, but not including, `classes`."""
-    wrong = (values != np.round(values)) | (values < 0) | (values >= (classes or math.inf))
+    wrong = (values != np.round(values)) | (values < 0) | (values >= (classes or MOST_CLASSES))
     if wrong.any():
         raise ValueError(
             _(
                 "{name} holds the label {label:g}, but labels must be whole numbers from 0 to "
                 "{last}. Number the classes from 0, and give the network one output for each."
-            ).format(name=name, label=values[wrong][0], last=classes - 1 if classes else "K − 1")
+            ).format(name=name, label=values[wrong][0], last=(classes or MOST_CLASSES) - 1)
         )
     return values.astype(np.intp)
 

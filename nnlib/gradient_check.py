@@ -12,7 +12,7 @@ from nnlib.language import _
 from nnlib.losses import Loss
 from nnlib.network import Network, single
 
-TOLERANCE = 1e-6
+TOLERANCE = 1e-5  # relative
 MOST_PARAMETERS = 2000  # a larger network is checked on this many, drawn from all its arrays
 
 
@@ -23,17 +23,17 @@ class GradientCheck:
     exact: Array
     numerical: Array
     places: list[str]
+    allowed: Array  # the gap that counts as agreement, rounding included
     corners: Array  # where E has a corner, as at a ReLU's u = 0, and so no derivative
 
     @property
     def differences(self) -> Array:
-        """The gap at each parameter: relative for gradients above 1, absolute for smaller ones."""
-        size = np.maximum(1, np.maximum(abs(self.exact), abs(self.numerical)))
-        return np.where(self.corners, 0, abs(self.exact - self.numerical) / size)
+        """The gap between the two at each parameter, corners apart."""
+        return np.where(self.corners, 0, abs(self.exact - self.numerical))
 
     @property
     def passed(self) -> bool:
-        return bool(self.differences.max() <= TOLERANCE and not self.corners.all())
+        return bool((self.differences <= self.allowed).all() and not self.corners.all())
 
     def __bool__(self) -> bool:
         return self.passed
@@ -41,10 +41,10 @@ class GradientCheck:
     def __repr__(self) -> str:
         corners = int(self.corners.sum())
         if self.passed:
-            text = _("Passed: all {count} derivatives agree with numerical ones to {tolerance:g}.")
-            text = text.format(count=len(self.exact) - corners, tolerance=TOLERANCE)
+            text = _("Passed: all {count} derivatives agree with numerical ones.")
+            text = text.format(count=len(self.exact) - corners)
         else:
-            i = int(self.differences.argmax())
+            i = int((self.differences - self.allowed).argmax())
             text = _("Failed: {place} has gradient {exact:.6g}, but numerically {numerical:.6g}.")
             text = text.format(
                 place=self.places[i], exact=self.exact[i], numerical=self.numerical[i]
@@ -76,11 +76,12 @@ def gradient_check(
     numerical = (right - left) / (2 * h)
     exact = backprop(net, x, d, loss).gradient[chosen]
 
+    error, gap = error_at(0, 0), abs(exact - numerical)
+    rounding = 10 * np.finfo(float).eps * (abs(error) + np.sum(d**2)) / h
+    allowed = TOLERANCE * (abs(numerical) + 0.01 * abs(numerical).max()) + rounding
     # At a corner the slopes to the left and right differ, and any value between them will do.
-    bend = abs(left - 2 * error_at(0, 0) + right) / h
-    gap = abs(exact - numerical)
-    corners = (gap > TOLERANCE * np.maximum(1, abs(exact))) & (gap <= bend)
-    return GradientCheck(exact, numerical, places, corners)
+    corners = (allowed < gap) & (gap <= abs(left - 2 * error + right) / h)
+    return GradientCheck(exact, numerical, places, allowed, corners)
 
 
 def _choose(net: Network) -> tuple[list[int], list[str]]:

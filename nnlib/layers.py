@@ -6,15 +6,19 @@ The formulas count axes from the end (`.mT`, `axis=-2`), so they work unchanged 
 networks shares one extra axis at the front.
 """
 
+from math import prod
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlib import checks
+from nnlib.arrays import column_sums, product
 from nnlib.checks import Array, Shape
 from nnlib.initialisation import Initialisation, Random
 from nnlib.language import _
+
+MOST_WEIGHTS = 50_000_000
 
 
 class Layer:
@@ -66,6 +70,12 @@ class Weighted(Layer):
     learned = ("w", "b")
 
     def __init__(self, *shape: int) -> None:
+        if prod(shape) > MOST_WEIGHTS:
+            raise ValueError(
+                _(
+                    "A layer of {count:,} weights is over the limit of {most:,}. Use fewer units."
+                ).format(count=prod(shape), most=MOST_WEIGHTS)
+            )
         self.w, self.b = np.zeros(shape), np.zeros(shape[-1])
         self.dw, self.db = np.zeros(shape), np.zeros(shape[-1])
 
@@ -85,18 +95,18 @@ class Dense(Weighted):
 
     def forward(self, z: Array) -> Array:
         """u = z W + b"""
-        u: Array = z @ self.w
+        u = product(z, self.w)
         u += self.b[..., None, :]
         return u
 
     def backward(self, z: Array, u: Array, du: Array) -> Array:
         """∂E/∂z = δ Wᵀ: each input collects the δ of the units that it feeds."""
-        return du @ self.w.mT
+        return product(du, self.w.mT)
 
     def find_gradients(self, z: Array, du: Array) -> None:
         """∂E/∂W = zᵀ δ and ∂E/∂b = δ, both summed over the records."""
-        np.matmul(z.mT, du, out=self.dw)
-        np.add.reduce(du, axis=-2, out=self.db)
+        product(z.mT, du, out=self.dw)
+        column_sums(du, out=self.db)
 
     def output_shape(self, shape: Shape) -> Shape:
         if len(shape) > 1:

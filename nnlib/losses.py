@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from nnlib import checks
 from nnlib.activations import Identity, Logistic, Softmax
+from nnlib.arrays import row_sums, safe_for_exp
 from nnlib.checks import Array
 from nnlib.language import _
 from nnlib.layers import Layer
@@ -110,9 +111,9 @@ class CrossEntropy(Loss):
         return -d / _never_zero(y)
 
     def terms_from_sums(self, u: Array, d: Array) -> Array:
-        """−log y_k = log Σ_j exp(u_j) − u_k, with the largest sum shifted to 0."""
-        u = u - u.max(axis=-1, keepdims=True)
-        return d * (np.log(np.exp(u).sum(axis=-1, keepdims=True)) - u)
+        """−log y_k = log Σ_j exp(u_j) − u_k, which rounding must not push below 0."""
+        u = safe_for_exp(u)
+        return d * np.maximum(np.log(row_sums(np.exp(u))) - u, 0)
 
     def check(self, values: Array, name: str) -> None:
         if values.shape[-1] == 1:

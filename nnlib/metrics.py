@@ -39,7 +39,8 @@ def _predicted_and_true(y: ArrayLike, d: ArrayLike) -> tuple[Array, Array, int]:
         raise ValueError(_("y must have a row per record. Score a stack's networks one by one."))
     if given_labels and y.shape[1] == 1 and (y == y.round()).all():
         predicted = checks.labels(y[:, 0], "y")
-        classes = max(2, d.shape[1], int(predicted.max()) + 1, int(d.max()) + 1)
+        highest = max(predicted.max(), checks.labels(d.round(), "d").max())
+        classes = max(2, d.shape[1], int(highest) + 1)
     else:
         predicted, classes = classify(y), max(2, y.shape[1])
     true = checks.targets(d, (len(y), classes), np.float64).argmax(axis=1)

@@ -49,15 +49,17 @@ class Network:
                 name = next(suited, "glorot") if init is None else init
                 layer.initialise(checks.named(name, INITIALISATIONS, "init"), rng)
         self._storage = Storage(self.layers, self.dtype)
+        self.stack: Shape = self.state.shape[:-1]  # (networks,) when several run side by side
 
     def forward(
         self, x: Array, rng: "Random | None" = None, stop: int | None = None
     ) -> list[Array]:
         """Return x and the output of every layer before `stop`. An `rng` means training."""
-        values = [np.broadcast_to(x, self.stack + x.shape) if self.stack else x]
+        z = np.broadcast_to(x, self.stack + x.shape) if self.stack else x
+        values = [z]
         for layer in self.layers[:stop]:
-            z = values[-1]
-            values.append(layer.forward(z) if rng is None else layer.forward_training(z, rng))
+            z = layer.forward(z) if rng is None else layer.forward_training(z, rng)
+            values.append(z)
         return values
 
     def predict(self, x: Array, stop: int | None = None) -> Array:
@@ -106,15 +108,11 @@ class Network:
         """The parameters followed by any running statistics: all that training changes."""
         return self.storage.state
 
-    @property
-    def stack(self) -> Shape:
-        """() for one network; (networks,) for several that run side by side."""
-        return self._storage.state.shape[:-1]
-
     def copy(self, state: Array | None = None) -> "Network":
         """Return an independent twin, or one with the same layers and another `state`."""
         twin = copy.deepcopy(self)
         twin._storage.adopt(self.state if state is None else state)
+        twin.stack = twin.state.shape[:-1]
         return twin
 
     def __getitem__(self, i: int) -> "Network":

@@ -29,6 +29,17 @@ def has_reached(y: Array, d: Array, target: float) -> bool:
     return bool(np.mean(classify(y) != classify(d)) <= target)
 
 
+def check_classes(d: Array) -> None:
+    """Refuse to count misclassified records when the targets are quantities."""
+    if not np.isin(d.round(), (0, 1)).all():
+        raise ValueError(
+            _(
+                "target_misclassification needs targets that are classes, but d holds "
+                "quantities. Stop by min_change, patience or epochs instead."
+            )
+        )
+
+
 class History:
     """What happened in a run. Errors are means per record, taken after each epoch.
 

@@ -9,11 +9,10 @@ from numpy.typing import ArrayLike
 from nnlib import checks
 from nnlib.checks import Array
 from nnlib.language import _
+from nnlib.layers import MOST_WEIGHTS
 from nnlib.losses import Loss
 from nnlib.network import Network, single
 from nnlib.training import Trainer
-
-MOST_NUMBERS = 50_000_000  # parameters in the whole stack
 
 
 class Sweep:
@@ -37,12 +36,12 @@ class Sweep:
         self.momentum = checks.numbers(momentum, "momentum").ravel()
         self.shape = (len(self.learning_rate), len(self.momentum))
         cells = self.shape[0] * self.shape[1]
-        if cells * single(net).state.size > MOST_NUMBERS:
+        if cells * single(net).state.size > MOST_WEIGHTS:
             raise ValueError(
                 _(
                     "{cells} copies of this network hold over {most:,} parameters. "
                     "Use fewer settings or a smaller network."
-                ).format(cells=cells, most=MOST_NUMBERS)
+                ).format(cells=cells, most=MOST_WEIGHTS)
             )
         rates, momenta = np.meshgrid(self.learning_rate, self.momentum, indexing="ij")
         settings |= {"learning_rate": rates.ravel().tolist(), "momentum": momenta.ravel().tolist()}

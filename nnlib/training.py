@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike
 from nnlib import checks, stopping
 from nnlib.backprop import Objective
 from nnlib.checks import Array
+from nnlib.language import _
 from nnlib.losses import Loss
 from nnlib.network import Network
 from nnlib.normalization import BatchNorm
 from nnlib.optimizers import OPTIMIZERS, decay
 from nnlib.progress import Progress
-from nnlib.settings import Settings
+from nnlib.settings import CHECKS, Settings
 from nnlib.stopping import History, Reason
 
 MOST_MEASURED = 1_000_000  # beyond this many numbers in x, the training error comes from a sample
@@ -41,6 +42,8 @@ class Trainer:
         self.settings = Settings.given(net, validation, settings)
         self.net, self.objective = net, Objective(net, loss)
         self.x, self.d = self.objective.examples(x, d)
+        if self.settings.target_misclassification is not None:
+            stopping.check_classes(self.d)
         self.validation = validation and self.objective.examples(*validation, "validation ")
         self.rng = np.random.default_rng(checks.optional(checks.count, seed, "seed", 0))
         self.optimizer = OPTIMIZERS[self.settings.optimizer](net.parameters)
@@ -52,6 +55,11 @@ class Trainer:
         self._before = self._best = net.state.copy()
         with np.errstate(all="ignore"):
             self.history = History(net.stack, self._mean_error(*self._measured))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in CHECKS and name != "optimizer":
+            raise AttributeError(_("To change {0}, set trainer.settings.{0}.").format(name))
+        super().__setattr__(name, value)
 
     def epoch(self) -> bool:
         """Train to the end of an epoch. Return False once the run has stopped."""
@@ -79,6 +87,7 @@ class Trainer:
         if type(self.optimizer) is not OPTIMIZERS[self.settings.optimizer]:
             self.optimizer = OPTIMIZERS[self.settings.optimizer](w)
         decays, summed = l1.any() or l2.any(), self.settings.summed
+        updates = self.updates
         for rows in batches:
             x, d = self.x.take(rows, axis=0), self.d.take(rows, axis=0)
             values = self.net.forward(x, self.rng)
@@ -86,7 +95,8 @@ class Trainer:
             if decays:
                 g += self._is_weight * decay(w, l1, l2)
             self.optimizer.step(w, g, eta, mu)
-            self.updates += 1
+            updates += 1
+        self.updates = updates
 
     def _batches(self) -> Iterator[Array]:
         """Yield the row numbers of each batch of one epoch."""

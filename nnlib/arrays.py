@@ -1,0 +1,42 @@
+"""Products and sums, asked of NumPy in the way that costs least on small arrays.
+
+In a classroom network, starting a NumPy call takes longer than the arithmetic that it does.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from nnlib.checks import Array, Shape
+
+SAFE_EXPONENT = 30.0
+
+
+def product(a: Array, b: Array, out: Array | None = None) -> Array:
+    """a @ b"""
+    return a.dot(b, out) if a.ndim <= 2 == b.ndim and a.size < 4096 else np.matmul(a, b, out)
+
+
+def column_sums(a: Array, out: Array | None = None) -> Array:
+    """a.sum(axis=-2)"""
+    return product(_ones(a.shape[-2], a.dtype), a, out)
+
+
+def row_sums(a: Array) -> Array:
+    """a.sum(axis=-1, keepdims=True)"""
+    return product(a, _ones((a.shape[-1], 1), a.dtype))
+
+
+def safe_for_exp(u: Array) -> Array:
+    """Shift each row whose exponentials would overflow or vanish, so that its largest is 0."""
+    size = abs(u)
+    if size.item(size.argmax()) <= SAFE_EXPONENT:
+        return u
+    largest = u.max(axis=-1, keepdims=True)
+    return u - largest * (abs(largest) > SAFE_EXPONENT)
+
+
+@lru_cache(maxsize=32)
+def _ones(shape: int | Shape, dtype: DTypeLike) -> Array:
+    return np.ones(shape, dtype)
