@@ -47,7 +47,7 @@ class Notebook:
     def run_cell(self, index):
         self.cells.nth(index).locator(".jp-InputPrompt").click()
         self.command("notebook:run-cell")
-        return self.cells.nth(index).locator(".jp-OutputArea")
+        return self.cells.nth(index).locator(".jp-Cell-outputArea")
 
     def drag(self, lab, label, to, steps=8):
         """Drag a slider to a share of its length, and keep holding it."""

@@ -65,6 +65,19 @@ def field(label: str, value: float, step: float = 0.05, limit: float = 1000.0) -
     )
 
 
+def move(control: widgets.Widget, value: Any) -> None:
+    """Set a control. A value that it cannot take is refused, where the widget would clip it."""
+    if hasattr(control, "options") and value not in (known := control._options_values):
+        message = _("{label} cannot be {value!r}. Choose from: {known}.")
+        known = ", ".join(map(repr, known))
+        raise ValueError(message.format(label=control.description, value=value, known=known))
+    if hasattr(control, "min") and not control.min <= value <= control.max:
+        message = _("{label} runs from {low:g} to {high:g}, so it cannot be {value!r}.")
+        low, high = control.min, control.max
+        raise ValueError(message.format(label=control.description, low=low, high=high, value=value))
+    control.value = value
+
+
 def shown(control: widgets.Widget) -> str:
     """Return a control's label and value, as a reader sees them."""
     value = getattr(control, "label", None) or control.value

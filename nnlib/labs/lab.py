@@ -19,7 +19,7 @@ from nnlib import checks
 from nnlib.labs import session, still
 from nnlib.labs.calling import Asking
 from nnlib.labs.canvas import Canvas
-from nnlib.labs.controls import shown
+from nnlib.labs.controls import move, shown
 from nnlib.labs.player import WORK, Player
 from nnlib.labs.view import View
 from nnlib.language import _
@@ -97,7 +97,7 @@ class Lab:
         self._setting = True
         try:
             for name, value in values.items():
-                checks.named(name, self.controls, _("a control of this lab")).value = value
+                move(checks.named(name, self.controls, _("a control of this lab")), value)
         finally:
             self._setting = False
             self._follow()
@@ -176,12 +176,17 @@ class Lab:
         """Return the present picture as a new figure, with the settings and the readout."""
         with mpl.rc_context(style.STYLE):
             figure = Figure(figsize=self._size)
-            axes = style.add_panels(figure, self._panels)
-            self._background(self._values, axes)
-            words = self._draw(self._offered(), axes) or ""
+            words = self.draw_on(figure)
             labelled = (each for each in self.controls.values() if getattr(each, "description", ""))
             still.add_captions(figure, map(shown, labelled), words)
         return figure
+
+    def draw_on(self, figure: Figure) -> str:
+        """Draw the present picture on an empty figure, and return the readout."""
+        axes = style.add_panels(figure, self._panels)
+        self._background(self._values, axes)
+        words = self._draw(self._offered(), axes)
+        return words if isinstance(words, str) else ""
 
     def _ipython_display_(self) -> None:
         """Show the live lab, with a still for readers who have no kernel."""

@@ -1,0 +1,133 @@
+"""The lessons as files, and the commands that set up, build and export them."""
+
+import os
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+import nnlib as nn
+import start
+from nnlib.course import notebooks
+from nnlib.course.command import main
+
+ROOT = Path(__file__).parent.parent
+LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_is_stored_small_run_in_order_and_with_stills(path):
+    assert path.stat().st_size < 1_000_000
+    assert notebooks.WIDGET not in path.read_text(encoding="utf-8")
+    code = cells(path, "code")
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    outputs = [output for cell in code for output in cell.outputs]
+    assert not [each for each in outputs if each.get("name") == "stderr" or "ename" in each]
+    labs = [
+        each.data for each in outputs if "live lab" in each.get("data", {}).get("text/plain", "")
+    ]
+    assert labs and all("image/png" in lab for lab in labs)
+
+
+@pytest.mark.parametrize("path", LESSONS + PAGES, ids=lambda path: path.stem)
+def test_links_lead_somewhere(path):
+    if path.suffix == ".md":
+        text = path.read_text(encoding="utf-8")
+    else:
+        text = "\n".join(cell.source for cell in cells(path, "markdown"))
+    targets = re.findall(r"\]\((?!https?:|#)([\w./-]+\.\w+)[^)]*\)", text)
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_the_examples_in_the_docs_run(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", path.read_text(encoding="utf-8"), re.S):
+        exec(example, names)
+    assert all(lab.error is None for lab in nn.labs.session.open_labs())
+
+
+def test_every_lab_is_in_a_lesson():
+    code = "\n".join(cell.source for path in LESSONS for cell in cells(path, "code"))
+    assert [name for name in nn.labs.NAMES if f"nn.labs.{name}(" not in code] == []
+
+
+def test_figures_holds_exactly_the_tagged_pictures():
+    tagged = {
+        name for path in LESSONS for c in cells(path, "code") for name in notebooks._figures(c)
+    }
+    assert {"figure-2-1", "figure-2-2", "figure-2-3"} <= tagged
+    expected = {f"{name}.{kind}" for name in tagged for kind in ("png", "svg")}
+    assert {path.name for path in (ROOT / "figures").iterdir() if path.is_file()} == expected
+
+
+@pytest.fixture
+def lesson(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = Path("notebooks/07_small.ipynb")
+    path.parent.mkdir()
+    code = [
+        new_code_cell("import nnlib as nn\nnn.plots.use_style()"),
+        new_code_cell("nn.labs.unit()", metadata={"tags": ["figure:lab"]}),
+        new_code_cell(
+            "nn.plots.network(nn.plots.panels(), [2, 1]);", metadata={"tags": ["figure:net"]}
+        ),
+    ]
+    nbformat.write(new_notebook(cells=code), path)
+    return path
+
+
+def test_building_twice_changes_no_byte(lesson):
+    main(["build", "7"])
+    built, stamp = lesson.read_bytes(), lesson.stat().st_mtime_ns
+    assert b"image/png" in built
+    main(["build"])
+    assert (lesson.read_bytes(), lesson.stat().st_mtime_ns) == (built, stamp)
+
+
+def test_figures_are_written_in_both_formats_and_repeatably(lesson):
+    def written():
+        main(["figures"])
+        return {path.name: path.read_bytes() for path in Path("figures").iterdir()}
+
+    first = written()
+    assert sorted(first) == ["lab.png", "lab.svg", "net.png", "net.svg"]
+    assert written() == first
+
+
+def test_a_failing_or_unknown_lesson_is_reported_and_left_alone(lesson, capsys):
+    nbformat.write(new_notebook(cells=[new_code_cell("1 / 0")]), lesson)
+    before = lesson.read_bytes()
+    for name, message in [("07", "ZeroDivisionError"), ("99", "no lesson 99")]:
+        with pytest.raises(SystemExit, match="1"):
+            main(["build", name])
+        assert message in capsys.readouterr().err
+    assert lesson.read_bytes() == before
+
+
+def test_start_installs_only_when_the_requirements_change(tmp_path, monkeypatch):
+    for name in ("requirements.txt", "pyproject.toml", "python"):
+        (tmp_path / name).write_text("")
+    places = {"ROOT": tmp_path, "PYTHON": tmp_path / "python", "INSTALLED": tmp_path / "stamp"}
+    for name, place in places.items():
+        monkeypatch.setattr(start, name, place)
+    exit_codes = [1, 0, 0]
+    monkeypatch.setattr(start.venv, "create", lambda *_, **__: None)
+    monkeypatch.setattr(start.subprocess, "call", lambda *_, **__: exit_codes.pop(0))
+
+    with pytest.raises(SystemExit, match="needs the internet"):
+        start.set_up()
+    start.set_up()
+    start.set_up()
+    assert len(exit_codes) == 1
+    (tmp_path / "requirements.txt").write_text("numpy" + os.linesep)
+    start.set_up()
+    assert not exit_codes
