@@ -66,6 +66,21 @@ def wave(n: int = 30, noise: float = 0.2, seed: int = 0) -> tuple[Array, Array]:
     return x, np.sin(np.pi * x) + rng.normal(0, noise, (n, 1))
 
 
+def plane(n: int = 200, noise: float = 0.05, seed: int = 0) -> tuple[Array, Array]:
+    """Two inputs and a quantity to predict: the slope d = (x₁ + x₂) / 2, plus noise."""
+    rng, _d = _start(n, noise, 2, seed)
+    x = rng.uniform(-1, 1, (n, 2))
+    return x, x.mean(axis=1, keepdims=True) + rng.normal(0, noise, (n, 1))
+
+
+def hills(n: int = 200, noise: float = 0.05, seed: int = 0) -> tuple[Array, Array]:
+    """Two inputs and a quantity to predict: three hills and three hollows, plus noise."""
+    rng, _d = _start(n, noise, 2, seed)
+    x = rng.uniform(-1, 1, (n, 2))
+    height = np.cos(1.5 * np.pi * x[:, :1]) * np.sin(np.pi * x[:, 1:])
+    return x, height + rng.normal(0, noise, (n, 1))
+
+
 def _start(n: int, noise: float, classes: int, seed: int) -> tuple[Random, Array]:
     """Check the settings; return a generator and labels that take the classes in turn."""
     checks.amount(noise, "noise", 0.1)
