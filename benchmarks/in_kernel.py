@@ -60,4 +60,4 @@ def megabytes() -> float:
 def _neighbour(slider: Any) -> Any:
     if hasattr(slider, "options"):
         return slider.options[slider.index - 1 if slider.index else 1][1]
-    return slider.value + (-slider.step if slider.value > slider.min else slider.step)
+    return slider.value + (-slider.step if slider.value - slider.step > slider.min else slider.step)

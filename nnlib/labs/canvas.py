@@ -10,6 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from nnlib.labs.stamps import Stamps
 from nnlib.plots import style
 
 Drawing = Callable[[Any], Any]  # draws on the panels with ordinary matplotlib calls
@@ -28,6 +29,7 @@ class Canvas:
         self._bare = {ax: set(ax.get_children()) for ax in self._axes}
         self._fixed = self._bare
         self._backdrop: Any = None
+        self._stamps = Stamps()
         self._scales: list[object] | None = None
         self.set_background(background)
 
@@ -60,9 +62,7 @@ class Canvas:
         else:
             self._paint_backdrop(moving)
             self._scales = scales
-        renderer = self._agg.get_renderer()
-        for artist in moving:
-            artist.draw(renderer)
+        self._stamps.draw(moving, self._agg.get_renderer())
         return result
 
     def jpeg(self) -> bytes:

@@ -71,7 +71,7 @@ def move(control: widgets.Widget, value: Any) -> None:
         message = _("{label} cannot be {value!r}. Choose from: {known}.")
         known = ", ".join(map(repr, known))
         raise ValueError(message.format(label=control.description, value=value, known=known))
-    if hasattr(control, "min") and not control.min <= value <= control.max:
+    if hasattr(control, "min") and not control.min <= round(value, 9) <= control.max:
         message = _("{label} runs from {low:g} to {high:g}, so it cannot be {value!r}.")
         low, high = control.min, control.max
         raise ValueError(message.format(label=control.description, low=low, high=high, value=value))
