@@ -94,7 +94,9 @@ def path(
     shared: dict[str, Any] = {"color": colour, "scalex": False, "scaley": False, "zorder": 3}
     look = {"linewidth": 1.7, "marker": "o" if dots else "", "markersize": 3.5} | look
     ax.plot(*joined.T, label=label, **shared | look)
-    ax.plot(*rows[0], "o", markersize=9, markerfacecolor="white", markeredgewidth=2, **shared)
+    shared |= {"clip_on": False, "in_layout": False}  # a marker on the edge stays whole
+    if reach[0, 0] <= 1:
+        ax.plot(*rows[0], "o", markersize=9, markerfacecolor="white", markeredgewidth=2, **shared)
     if reach[-1, 0] <= 1:
         ax.plot(*rows[-1], "o", markersize=11, markeredgecolor="white", **shared)
     else:
