@@ -11,11 +11,11 @@ from nnlib.labs.lessons.tangent import FUNCTIONS
 @pytest.mark.parametrize(
     ("function", "u", "words"),
     [
-        ("logistic", 0, "f(0.0) = 0.500,   f′(0.0) = 0.250"),
-        ("logistic", 3, "f(3.0) = 0.953,   f′(3.0) = 0.045"),
-        ("tanh", 0, "f(0.0) = 0.000,   f′(0.0) = 1.000"),
-        ("tanh", 3, "f(3.0) = 0.995,   f′(3.0) = 0.010"),
-        ("leaky_relu", -2, "f(−2.0) = −0.200,   f′(−2.0) = 0.100"),
+        ("logistic", 0, "f(0.0) = 0.5000,   f′(0.0) = 0.2500"),
+        ("logistic", 3, "f(3.0) = 0.9526,   f′(3.0) = 0.0452"),
+        ("tanh", 0, "f(0.0) = 0.0000,   f′(0.0) = 1.0000"),
+        ("tanh", 3, "f(3.0) = 0.9951,   f′(3.0) = 0.0099"),
+        ("leaky_relu", -2, "f(−2.0) = −0.2000,   f′(−2.0) = 0.1000"),
         ("relu", 2, "the output rises by 0.1000"),
         ("relu", 0, "no tangent"),
         ("step", 1e-16, "no tangent"),  # a slider's 0 may be a hair off

@@ -10,7 +10,7 @@ import nnlib as nn
 
 TENT = {"c1": -1.5, "c2": 0, "c3": 1.5, "w1": 1, "w2": -2, "w3": 1}
 ANSWERS = [
-    ("ramp", "relu", {"c1": -1, "c2": 0.5, "w1": 1, "w2": -1, "w3": 0}),
+    ("shelf", "relu", {"c1": -1, "c2": 0.5, "w1": 1, "w2": -1, "w3": 0}),
     ("tent", "relu", TENT),
     ("hill", "logistic", {"c1": -0.8, "c2": 0.8, "w1": 1.6, "w2": -1.6, "w3": 0}),
 ]
@@ -80,3 +80,8 @@ def test_the_forward_diagram_writes_every_number():
     weights, biases = {"2.00", "−3.00", "4.00", "5.00"}, {"b = 0.50", "b = 0.25", "b = −1.00"}
     units = {"x", "1", "2.500", "0.000", "9.000"}
     assert {text.get_text() for text in ax.texts} == weights | biases | units
+
+
+def test_the_still_picture_shows_xor_solved():
+    lab = nn.labs.bent_plane()
+    assert outputs(lab.step(lab.player.preview)).round().tolist() == [0, 1, 1, 0]

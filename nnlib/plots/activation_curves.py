@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MultipleLocator
 
 from nnlib import activations
 from nnlib.activations import Activation
@@ -24,14 +25,15 @@ def graph(ax: Axes, f: Callable[[Array], Array], **look: Any) -> None:
 def frame(ax: Axes, reach: float, limits: tuple[float, float], ylabel: str = "") -> None:
     """Prepare a panel for sums from −reach to reach, with faint lines through the origin."""
     ax.set(xlim=(-reach, reach), ylim=limits, xlabel=_("sum u"), ylabel=ylabel)
+    ax.xaxis.set_major_locator(MultipleLocator(2))
     ax.axhline(0, color=style.FAINT, linewidth=1, zorder=0)
     ax.axvline(0, color=style.FAINT, linewidth=1, zorder=0)
 
 
 def function_and_slope(ax: Axes, f: Activation) -> None:
     """Draw f as a solid line and its slope as a dashed one."""
-    graph(ax, f.forward, color=style.MODEL, label=_("output f(u)"))
-    graph(ax, f.derivative, color=style.GRADIENT, label=_("slope f′(u)"), linestyle="--", lw=1.8)
+    graph(ax, f.forward, color=style.MODEL)
+    graph(ax, f.derivative, color=style.GRADIENT, linestyle="--", linewidth=1.8)
 
 
 def common_functions(axes: Sequence[Axes]) -> None:
@@ -40,7 +42,7 @@ def common_functions(axes: Sequence[Axes]) -> None:
         (_("logistic"), activations.logistic, "-"),
         (_("tanh"), activations.tanh, "--"),
         (_("ReLU"), activations.relu, "-"),
-        (_("leaky ReLU, a = 0.1"), activations.LeakyReLU(0.1), ":"),
+        (_("leaky ReLU"), activations.LeakyReLU(0.1), ":"),
     ]
     colours = [*style.SERIES[:2], style.SERIES[3], style.SERIES[4]]
     frame(axes[0], 4, (-1.2, 2.6), _("output f(u)"))
@@ -77,6 +79,7 @@ def bar_axes(ax: Axes, letter: str, count: int, limits: tuple[float, float], tit
     units = range(1, count + 1)
     ax.set(xlim=(0.4, count + 0.6), ylim=limits)
     ax.set_title(title, loc="left")
+    ax.locator_params("y", nbins=5)
     ax.set_xticks(units, [symbol(letter, k) for k in units], fontsize=15)
     ax.axhline(0, color=style.MUTED, linewidth=1)
 

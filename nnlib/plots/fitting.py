@@ -16,7 +16,7 @@ HIGHEST_COST = 5.0
 
 def marks_axes(ax: Axes) -> None:
     """Prepare a panel for marks against hours, to one scale so that squares look square."""
-    ax.set(xlim=(0, 11), ylim=(0, 11), aspect="equal")
+    ax.set(xlim=(0, 12), ylim=(0, 11), xticks=range(0, 13, 2), aspect="equal")
     ax.set(xlabel=_("hours of study x"), ylabel=_("mark"))
     ax.set_title(_("misses and their squares"), loc="left")
 

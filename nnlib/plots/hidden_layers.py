@@ -46,7 +46,7 @@ def forward_numbers(ax: Axes, net: Network, x: ArrayLike, names: Sequence[str]) 
         diagram.links(l, layer.w / (np.abs(layer.w).max() or 1))
         diagram.units(l, [number(z, 3) for z in outputs[l - 1]])
         for i, j in product(range(layer.inputs), range(layer.units)):
-            along = 0.27 if layer.units > 1 else 0.5
+            along = 0.7 if layer.units > 1 else 0.5
             diagram.label_link(l, j + 1, i + 1, number(layer.w[i, j]), at=along)
         for j, b in enumerate(layer.b, 1):
             diagram.beside(l, j, f"b = {number(b)}", color=style.MUTED)

@@ -45,6 +45,7 @@ def accuracy_or_error() -> Lab:
     return Lab(
         draw,
         panels="AB;AC",
+        columns=1,
         size=(8.3, 3.8),
         background=background,
         b=slider(_("bias b"), *BIASES, -2.5, 0.1),

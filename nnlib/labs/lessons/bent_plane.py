@@ -34,7 +34,7 @@ def bent_plane() -> Lab:
         panels=2,
         size=(8.3, 3.9),
         background=background,
-        player=Player(start, lambda run: run.epoch(), pace=40, preview=110),
+        player=Player(start, lambda run: run.epoch(), pace=25, preview=90),
         function=choice(_("hidden function f"), {_("tanh"): "tanh", _("identity"): "identity"}),
         seed=slider(_("first weights: seed"), 0, 9, 0, step=1),
     )

@@ -29,7 +29,7 @@ def fit_logistic() -> Lab:
         fitting.outcomes(axes[0], HOURS, PASSED)
         fitting.costs(axes[1], p, PASSED)
         factors = " × ".join(f"{each:.2f}" for each in p)
-        likelihood = _("likelihood = {factors} = {product}")
+        likelihood = _("likelihood = {factors} ≈ {product}")
         verdict = (
             _("E = −log likelihood = {error:.2f}. Under {goal:g}: hardly any curve does better.")
             if round(error, 2) < GOAL

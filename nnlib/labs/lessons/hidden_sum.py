@@ -10,7 +10,7 @@ from nnlib.plots import hidden_layers
 
 X = np.linspace(-3, 3, 121)
 TARGETS = {  # each with the gap to beat
-    "ramp": (np.clip(X + 1, 0, 1.5), 0.05),
+    "shelf": (np.clip(X + 1, 0, 1.5), 0.05),
     "tent": (np.maximum(0, 1.5 - np.abs(X)), 0.05),
     "hill": (1.5 * np.exp(-(X**2)), 0.15),
 }
@@ -54,7 +54,7 @@ def hidden_sum() -> Lab:
         panels=2,
         columns=4,
         background=background,
-        target=choice(_("target"), {_("ramp"): "ramp", _("tent"): "tent", _("hill"): "hill"}),
+        target=choice(_("target"), {_("shelf"): "shelf", _("tent"): "tent", _("hill"): "hill"}),
         c1=slider(_("place c₁"), -3, 3, -2.0, 0.1),
         c2=slider(_("place c₂"), -3, 3, 0.0, 0.1),
         c3=slider(_("place c₃"), -3, 3, 1.5, 0.1),

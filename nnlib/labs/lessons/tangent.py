@@ -3,6 +3,7 @@
 from matplotlib.axes import Axes
 
 import nnlib as nn
+from nnlib import checks
 from nnlib.labs import Lab, choice, slider
 from nnlib.language import _
 from nnlib.plots import activation_curves, style
@@ -23,7 +24,7 @@ def tangent(function: str = "logistic") -> Lab:
     """Move a point along f(u), with its tangent, and along f′(u) beside it."""
     names = [_("logistic"), _("tanh"), _("ReLU"), _("leaky ReLU, a = 0.1"), _("step")]
     names += [_("identity"), _("exponential, b = 0.25")]
-    nn.checks.named(function, FUNCTIONS, _("a function of this lab"))
+    checks.named(function, FUNCTIONS, _("a function of this lab"))
 
     def background(axes: list[Axes], function: str) -> None:
         f, limits = FUNCTIONS[function]
@@ -37,7 +38,7 @@ def tangent(function: str = "logistic") -> Lab:
         z, slope = float(f(u)), float(f.derivative(u))
         activation_curves.touch(axes[0], u, z, slope, reach=2)
         activation_curves.dot(axes[1], u, slope, style.GRADIENT)
-        values = f"f({number(u, 1)}) = {number(z, 3)},   f′({number(u, 1)}) = {number(slope, 3)}"
+        values = f"f({number(u, 1)}) = {number(z, 4)},   f′({number(u, 1)}) = {number(slope, 4)}"
         if u == 0 and function in ("step", "relu", "leaky_relu"):
             return values + "\n" + _("There is no tangent at 0. We use the slope on the left.")
         words = _("Raise u by 0.1, and the output rises by {change}.")
