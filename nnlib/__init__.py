@@ -1,6 +1,6 @@
 """nnlib: the small NumPy library under an interactive course on neural networks.
 
-`nn.data`, `nn.plots` and `nn.labs` load on first use.
+`nn.data`, `nn.plots`, `nn.labs` and `nn.exercises` load on first use.
 """
 
 from importlib import import_module
@@ -44,7 +44,7 @@ from nnlib.trace import Trace
 from nnlib.training import Trainer, train
 
 if TYPE_CHECKING:
-    from nnlib import data, labs, plots  # noqa: F401
+    from nnlib import data, exercises, labs, plots  # noqa: F401
 
 __version__ = "0.1.0"
 
@@ -57,7 +57,7 @@ __all__ = [
     "softmax", "squared_error", "stack", "step", "sweep", "tanh", "train",
 ]  # fmt: skip
 
-_ON_FIRST_USE = ["data", "labs", "plots"]
+_ON_FIRST_USE = ["data", "exercises", "labs", "plots"]
 
 
 def __getattr__(name: str) -> ModuleType:
