@@ -4,12 +4,14 @@ The colours come from the colour-blind-safe schemes of Okabe and Ito, and of Pau
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontEntry, fontManager
 
 NEGATIVE, POSITIVE = "#E69F00", "#0072B2"  # the sign of a weight or value; also classes 0 and 1
 CLASSES = (NEGATIVE, POSITIVE, "#009E73", "#CC79A7", "#555555")
@@ -26,11 +28,20 @@ HEIGHTS = LinearSegmentedColormap.from_list("heights", ["white", "#9A9AAE"])  # 
 
 SIZE = (8.3, 3.5)  # inches; a lab shows 100 pixels to the inch
 
+# The bundled Korean font, under a name that no system font has. Its one weight serves for bold too.
+KOREAN_FONT = "nnlib Korean"
+KOREAN_FONT_FILE = Path(__file__).parent / "font" / "NotoSansKR-Regular.otf"
+fontManager.ttflist += [
+    FontEntry(fname=str(KOREAN_FONT_FILE), name=KOREAN_FONT, weight=weight, size="scalable")
+    for weight in (400, 700)
+]
+
 STYLE: dict[Any, Any] = {
     "figure.figsize": SIZE,
     "figure.dpi": 100,
     "figure.facecolor": "white",
     "figure.constrained_layout.use": True,
+    "font.family": ["DejaVu Sans", KOREAN_FONT],
     "font.size": 12,
     "text.color": INK,
     "text.hinting": "none",  # the same letter shapes at every pixel density
