@@ -1,0 +1,295 @@
+"""How one column of a table becomes inputs. Each kind learns from the training rows when made."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nnlib import checks
+from nnlib.checks import Array
+from nnlib.language import _
+
+MOST_CATEGORIES = 200
+
+# Each gives the (centre, width) in (x − centre) / width.
+SCALES: dict[str, Callable[[Array], tuple[float, float]]] = {
+    "standard": lambda x: (x.mean(), x.std()),
+    "0-1": lambda x: (x.min(), x.max() - x.min()),
+    "none": lambda x: (0.0, 1.0),
+}
+
+
+class Column:
+    """What the kinds of column have in common."""
+
+    role: str
+    names: list[str]  # of the inputs that it becomes; none, if it has nothing to teach
+
+    def __init__(self, cells: pd.Series) -> None:
+        self.name = cells.name
+        self.names = [str(cells.name)]
+
+    def encode(self, cells: pd.Series, notes: list[str]) -> Array:
+        """Return a column for each of `names`. Add to `notes` a sentence on any cell patched."""
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """Say what `encode` does, with the numbers that were learned."""
+        raise NotImplementedError
+
+    def _note(
+        self, notes: list[str], sentence: str, cells: pd.Series, odd: Array, **fields: str
+    ) -> None:
+        if odd.any():
+            first = cells.iloc[[int(odd.argmax())]].tolist()[0]
+            notes.append(sentence.format(name=self.name, count=odd.sum(), first=first, **fields))
+
+
+class Number(Column):
+    """A quantity: filled in with its median, put under a logarithm if `skewed`, then scaled."""
+
+    def __init__(self, cells: pd.Series, scale: str, skewed: bool = False) -> None:
+        super().__init__(cells)
+        self.role, self.skewed = "skewed" if skewed else "number", skewed
+        x = floats(cells)
+        x = x[np.isfinite(x)]
+        self.low, self.high = (float(x.min()), float(x.max())) if x.size else (0.0, 0.0)
+        self.centre, self.width = 0.0, 1.0
+        with np.errstate(all="ignore"):  # overflow is reported below
+            if self.high - self.low <= 1e-14 * abs(self.high):  # constant, but for rounding
+                self.names = []
+                return
+            self.median = np.median(x)
+            self.shift = 1 - self.low if self.low <= 0 else 0.0
+            if skewed or not is_flag(x):  # standardising a rare 1 would make a giant of it
+                self.centre, self.width = SCALES[scale](self._bend(x))
+        if not (np.isfinite(self.centre) and 0 < self.width < np.inf):
+            raise self._out_of_reach()
+
+    def encode(self, cells: pd.Series, notes: list[str]) -> Array:
+        x = floats(cells)
+        missing = ~np.isfinite(x)
+        sentence = _("{name}: {count} missing or infinite cell(s) took the median, {fill}.")
+        self._note(notes, sentence, cells, missing, fill=plain(self.median))
+        x = np.where(missing, self.median, x)
+        if self.skewed:
+            undefined = x <= -self.shift
+            sentence = _(
+                "{name}: {count} cell(s), such as {first}, are too low to have a logarithm, "
+                "and took the lowest training value, {fill}."
+            )
+            self._note(notes, sentence, cells, undefined, fill=plain(self.low))
+            x = np.where(undefined, self.low, x)
+        with np.errstate(all="ignore"):
+            x, (low, high) = self._bend(x), self._bend(np.array([self.low, self.high]))
+            far = (x < low - (high - low)) | (x > high + (high - low))
+            scaled = (x - self.centre) / self.width
+        sentence = _(
+            "{name}: {count} cell(s), such as {first}, lie far outside the training range, "
+            "{low} to {high}. Do not trust those predictions."
+        )
+        self._note(notes, sentence, cells, far, low=plain(self.low), high=plain(self.high))
+        if not np.abs(scaled).max() <= np.finfo(np.float32).max:
+            raise self._out_of_reach()
+        return scaled[:, None]
+
+    def decode(self, scaled: Array) -> Array:
+        """Undo the scaling and the logarithm."""
+        with np.errstate(over="ignore"):
+            x = scaled * self.width + self.centre
+            x = np.exp(x) - self.shift if self.skewed else x
+        if not np.isfinite(x).all():
+            raise ValueError(
+                _(
+                    "These outputs are too large to turn back into {name!r}. "
+                    "Check that training did not diverge, and that the inputs were prepared."
+                ).format(name=self.name)
+            )
+        return x
+
+    def describe(self) -> str:
+        formula = f"log({_plus(self.shift)})" if self.skewed else "x"
+        if (self.centre, self.width) == (0, 1):
+            return formula if self.skewed else _("unchanged")
+        centred = f"({_plus(-self.centre, formula)})" if self.centre else formula
+        return f"{centred} / {plain(self.width)}"
+
+    def _bend(self, x: Array) -> Array:
+        if not self.skewed:
+            return x
+        return np.log1p(x - self.low) if self.shift else np.log(x)
+
+    def _out_of_reach(self) -> ValueError:
+        message = _("The numbers in {name!r} are too large or too small to scale. Check its unit.")
+        return ValueError(message.format(name=self.name))
+
+
+class Categories(Column):
+    """A column whose cells come from a short list of `levels`."""
+
+    levels: list[Hashable]
+    rows: Array  # the inputs for each level, and last, those for an unknown cell
+
+    def codes(self, cells: pd.Series) -> Array:
+        """Return each cell's place among the levels, or −1."""
+        codes, found = pd.factorize(cells)
+        places = {level: place for place, level in enumerate(self.levels)}
+        return np.array([places.get(level, -1) for level in found.tolist()] + [-1])[codes]
+
+    def encode(self, cells: pd.Series, notes: list[str]) -> Array:
+        codes, missing = self.codes(cells), cells.isna().to_numpy()
+        sentence = _("{name}: {count} missing cell(s) took the average of the training rows.")
+        self._note(notes, sentence, cells, missing)
+        sentence = _(
+            "{name}: {count} cell(s), such as {first!r}, hold a category that no training row "
+            "has, and took the average of the training rows."
+        )
+        self._note(notes, sentence, cells, (codes < 0) & ~missing)
+        return self.rows[codes]
+
+    def _learn(self, cells: pd.Series, rows: Array) -> None:
+        codes = self.codes(cells)
+        counts = np.bincount(codes[codes >= 0], minlength=len(self.levels))
+        if np.count_nonzero(counts) < 2:
+            self.names = []
+        else:  # a row of zeros would pass an unknown cell off as the first level
+            self.rows = np.vstack([rows, counts @ rows / counts.sum()])
+
+
+class Nominal(Categories):
+    """m categories in no order: m − 1 dummies, which are all 0 for the first."""
+
+    role = "nominal"
+
+    def __init__(self, cells: pd.Series) -> None:
+        super().__init__(cells)
+        self.levels = _sorted_levels(cells)
+        self.names = [f"{self.name}={level}" for level in self.levels[1:]]
+        self._learn(cells, np.eye(len(self.levels))[:, 1:])
+
+    def describe(self) -> str:
+        return _("a dummy for each of {others}; all 0 for {first}").format(
+            others=listed(self.levels[1:]), first=self.levels[0]
+        )
+
+
+class Ordinal(Categories):
+    """Categories in order: evenly spaced scores from 0 to 1."""
+
+    role = "ordinal"
+
+    def __init__(self, cells: pd.Series, levels: Sequence[Hashable] | None = None) -> None:
+        super().__init__(cells)
+        self.levels = _natural_order(cells) if levels is None else list(levels)
+        if len(set(self.levels)) < len(self.levels):
+            message = _("The levels of {name!r} hold a repeat. List each once, lowest first.")
+            raise ValueError(message.format(name=self.name))
+        strays = cells[(self.codes(cells) < 0) & cells.notna().to_numpy()]
+        if len(strays):
+            raise ValueError(
+                _(
+                    "The column {name!r} holds {strays}, but its levels are {levels}. "
+                    "List every level, lowest first, spelt as in the table."
+                ).format(
+                    name=self.name,
+                    strays=listed(list(map(repr, strays.unique().tolist()))),
+                    levels=listed(list(map(repr, self.levels))),
+                )
+            )
+        self._learn(cells, np.linspace(0, 1, len(self.levels))[:, None])
+
+    def describe(self) -> str:
+        return _("{count} even scores, from {first} = 0 to {last} = 1").format(
+            count=len(self.levels), first=self.levels[0], last=self.levels[-1]
+        )
+
+
+def fit(cells: pd.Series, role: Any, scale: str) -> Column | None:
+    """Learn how to encode a column in the given role. A list of levels makes it ordinal."""
+    if isinstance(role, list | tuple | range | np.ndarray | pd.Index):
+        return Ordinal(cells, pd.Index(role, dtype=object).tolist())
+    kinds: dict[str, Callable[[], Column | None]] = {
+        "number": lambda: Number(cells, scale),
+        "skewed": lambda: Number(cells, scale, skewed=True),
+        "nominal": lambda: Nominal(cells),
+        "ordinal": lambda: Ordinal(cells),
+        "left out": lambda: None,
+    }
+    return checks.named(role, kinds, _("a role for {name!r}").format(name=cells.name))()
+
+
+def usual_role(cells: pd.Series) -> str:
+    """The role that a column's type suggests."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return "ordinal" if cells.dtype.ordered else "nominal"
+    return "number" if cells.infer_objects().dtype.kind in "biufmM" else "nominal"
+
+
+def floats(cells: pd.Series) -> Array:
+    """Return the cells as numbers, with NaN for the missing ones."""
+    if cells.dtype.kind in "mM":
+        raise ValueError(
+            _(
+                "The column {name!r} holds dates or times. Turn it into a number, such as "
+                "the days since a fixed date, or give it the role 'left out'."
+            ).format(name=cells.name)
+        )
+    x = pd.to_numeric(cells, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    words = np.isnan(x) & cells.notna().to_numpy()
+    if words.any():
+        raise ValueError(
+            _(
+                "The column {name!r} should hold numbers, but {count} cell(s) do not, such as "
+                "{first!r}. Correct them, or give the column the role 'nominal'."
+            ).format(name=cells.name, count=words.sum(), first=cells[words].iloc[0])
+        )
+    return x
+
+
+def is_flag(x: Array) -> bool:
+    """Tell whether the numbers are all 0 or 1."""
+    return bool(((x == 0) | (x == 1)).all())
+
+
+def plain(value: float) -> str:
+    """Write a number briefly: four digits, but whole numbers of everyday size in full."""
+    return (f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}").replace("-", "−")
+
+
+def listed(items: Sequence[object], most: int = 8) -> str:
+    """Join the first few items with commas."""
+    return ", ".join(map(str, items[:most])) + ", …" * (len(items) > most)
+
+
+def _plus(value: float, formula: str = "x") -> str:
+    return f"{formula} {'+' if value > 0 else '−'} {plain(abs(value))}" if value else formula
+
+
+def _sorted_levels(cells: pd.Series) -> list[Hashable]:
+    levels = cells.dropna().unique().tolist()
+    if len(levels) > MOST_CATEGORIES:
+        raise ValueError(
+            _(
+                "The column {name!r} has {count:,} different values, and the most for categories "
+                "is {most}. Give it the role 'left out', or 'number' if it is a quantity, "
+                "or merge its rare categories."
+            ).format(name=cells.name, count=len(levels), most=MOST_CATEGORIES)
+        )
+    try:
+        return sorted(levels)
+    except TypeError:  # words among numbers
+        return sorted(levels, key=str)
+
+
+def _natural_order(cells: pd.Series) -> list[Hashable]:
+    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered:
+        return cells.cat.categories.tolist()
+    if usual_role(cells) != "number":
+        raise ValueError(
+            _(
+                "The order of the words in {name!r} cannot be guessed. As its role, "
+                "list them from lowest to highest, as in ['small', 'medium', 'large']."
+            ).format(name=cells.name)
+        )
+    return _sorted_levels(cells)

@@ -1,0 +1,248 @@
+"""From a table to inputs and targets, and from outputs back to the table's own units."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, DTypeLike
+
+from nnlib import checks
+from nnlib.checks import Array
+from nnlib.data import columns
+from nnlib.data.columns import Categories, Column, Number
+from nnlib.language import _
+from nnlib.metrics import classify
+
+
+class Preprocessor:
+    """Learns from the training rows how to turn a table into numbers, and treats all rows alike.
+
+        prepare = Preprocessor(train, "price", {"km": "skewed", "size": ["S", "M", "L"]})
+        x, d = prepare.examples(train)
+        prices = prepare.predictions(net(prepare.inputs(new_rows)))
+
+    target   the column to predict, if any
+    roles    for any column: "number", "skewed", "nominal", "ordinal", "left out", or its levels
+             from lowest to highest. By default numbers are numbers and words are nominal.
+    scale    for numbers: "standard" (mean 0, standard deviation 1), "0-1" or "none"
+    quiet    do not print which cells were patched; `notes` still tells
+    """
+
+    def __init__(
+        self,
+        train: pd.DataFrame,
+        target: Hashable | None = None,
+        roles: Mapping[Any, str | Sequence[Any]] | None = None,
+        *,
+        scale: str = "standard",
+        dtype: DTypeLike = np.float64,
+        quiet: bool = False,
+    ) -> None:
+        checks.named(scale, columns.SCALES, "scale")
+        if not isinstance(target, Hashable) or not isinstance(roles, Mapping | None):
+            raise TypeError(
+                _(
+                    "Give the table, the name of its target, and then a dict of roles, "
+                    "as in Preprocessor(train, 'price', {'km': 'skewed'})."
+                )
+            )
+        roles = dict(roles or {})
+        _require(train, [*roles] if target is None else [*roles, target])
+        self.dtype, self.quiet = np.dtype(dtype), quiet
+        if self.dtype not in (np.float32, np.float64):
+            raise ValueError(_("dtype must be np.float64 or np.float32, not {}.").format(dtype))
+        self.target = None if target is None else _target(train[target], roles.get(target), scale)
+        self._fitted = {
+            name: columns.fit(cells, roles.get(name, columns.usual_role(cells)), scale)
+            for name, cells in train.items()
+            if name != target
+        }
+        self._missing = train.isna().sum().to_dict()
+        self.columns = {name: each for name, each in self._fitted.items() if each and each.names}
+        if not self.columns:
+            raise ValueError(
+                _(
+                    "No input is left: every column is the target, left out, or the same in all "
+                    "the training rows. Give more rows or more columns."
+                )
+            )
+
+    @property
+    def names(self) -> list[str]:
+        """The name of each column of x."""
+        return [name for column in self.columns.values() for name in column.names]
+
+    @property
+    def groups(self) -> dict[Hashable, list[int]]:
+        """For each column of the table, the columns of x that it became."""
+        places = iter(range(len(self.names)))
+        return {name: [next(places) for _n in each.names] for name, each in self.columns.items()}
+
+    @property
+    def classes(self) -> list[Hashable]:
+        """The target's classes, in the order of their labels. A quantity has none."""
+        return list(self._target.levels) if isinstance(self._target, Categories) else []
+
+    @property
+    def output(self) -> str:
+        """The output activation that suits the target."""
+        return {0: "identity", 2: "logistic"}.get(len(self.classes), "softmax")
+
+    @property
+    def outputs(self) -> int:
+        """The number of output units that suits the target."""
+        return len(self.classes) if self.output == "softmax" else 1
+
+    def inputs(self, table: pd.DataFrame) -> Array:
+        """Return x. Columns are found by name, and any others are ignored."""
+        x, notes = self._encode(table)
+        self._tell(notes)
+        return x
+
+    def targets(self, table: pd.DataFrame) -> Array:
+        """Return d: a column of scaled numbers, or the labels of the classes."""
+        target = self._target
+        _require(table, [target.name])
+        cells = table[target.name]
+        if isinstance(target, Number):
+            _refuse_gaps(cells, ~np.isfinite(columns.floats(cells)))
+            notes: list[str] = []
+            d = target.encode(cells, notes)
+            self._tell(notes)
+            return d.astype(self.dtype)
+        _refuse_gaps(cells, cells.isna().to_numpy())
+        d = target.codes(cells)
+        if (d < 0).any():
+            raise ValueError(
+                _(
+                    "No training row has the class {level!r} of {name!r}, so it cannot be learned. "
+                    "Split with stratify={name!r}, or leave those rows out."
+                ).format(level=cells[d < 0].tolist()[0], name=target.name)
+            )
+        return d
+
+    def examples(self, table: pd.DataFrame) -> tuple[Array, Array]:
+        """Return x and d."""
+        return self.inputs(table), self.targets(table)
+
+    def predictions(self, y: ArrayLike, cutoff: float = 0.5) -> Array:
+        """Turn a network's outputs into the target's own units, or the names of its classes."""
+        y = checks.records(y, self.outputs, np.float64, "y")
+        if y.shape[-1] not in (self.outputs, len(self.classes)):
+            raise ValueError(
+                _(
+                    "{name!r} needs {outputs} output(s) for each record, but y has shape {shape}. "
+                    "Give the outputs of the network, as in predictions(net(x))."
+                ).format(name=self._target.name, outputs=self.outputs, shape=y.shape)
+            )
+        if isinstance(self._target, Number):
+            return self._target.decode(y[..., 0])
+        return pd.Index(self.classes).to_numpy()[classify(y, cutoff)]
+
+    def notes(self, table: pd.DataFrame) -> list[str]:
+        """Say which of a table's inputs need patching, or lie far from the training rows."""
+        return self._encode(table)[1]
+
+    def summary(self) -> pd.DataFrame:
+        """Return what is done to each column, and how many of its training cells are missing."""
+        rows = {name: _described(column) for name, column in self._fitted.items()}
+        if isinstance(self.target, Number):
+            rows[self.target.name] = _("target"), self.target.describe()
+        elif self.target:
+            labels = [f"{level} = {label}" for label, level in enumerate(self.classes)]
+            rows[self.target.name] = _("target"), columns.listed(labels)
+        return pd.DataFrame(
+            [(*row, self._missing[name]) for name, row in rows.items()],
+            index=list(rows),
+            columns=[_("role"), _("becomes"), _("missing")],
+        )
+
+    def __repr__(self) -> str:
+        return self.summary().to_string()
+
+    def _repr_html_(self) -> str:
+        with pd.option_context("display.max_colwidth", None):
+            return self.summary().to_html(classes="tex2jax_ignore mathjax_ignore")
+
+    @property
+    def _target(self) -> Number | Categories:
+        if self.target is None:
+            raise ValueError(_("No target was named. Use Preprocessor(train, target='…')."))
+        return self.target
+
+    def _encode(self, table: pd.DataFrame) -> tuple[Array, list[str]]:
+        _require(table, list(self.columns))
+        x = np.empty((len(table), len(self.names)), self.dtype)
+        notes: list[str] = []
+        for name, places in self.groups.items():
+            x[:, places[0] : places[-1] + 1] = self.columns[name].encode(table[name], notes)
+        return x, notes
+
+    def _tell(self, notes: list[str]) -> None:
+        if notes and not self.quiet:
+            print(*(fill(note, 100, subsequent_indent="    ") for note in notes), sep="\n")
+
+
+def _target(cells: pd.Series, role: Any, scale: str) -> Number | Categories:
+    _refuse_gaps(cells, cells.isna().to_numpy())
+    if role is None:
+        role = columns.usual_role(cells)
+        if role == "number" and columns.is_flag(columns.floats(cells)):
+            role = "nominal"
+    column = columns.fit(cells, role, scale)
+    if not isinstance(column, Number | Categories):
+        raise ValueError(_("The target {name!r} cannot be left out.").format(name=cells.name))
+    if not column.names:
+        raise ValueError(
+            _(
+                "The target {name!r} is the same in every training row, so there is nothing to "
+                "learn. Choose another column, or give more rows."
+            ).format(name=cells.name)
+        )
+    return column
+
+
+def _described(column: Column | None) -> tuple[str, str]:
+    if column is None:
+        return _("left out"), _("nothing, as asked")
+    if not column.names:
+        return _("left out"), _("nothing: it never varies in the training rows")
+    roles = {
+        "number": _("number"),
+        "skewed": _("skewed"),
+        "nominal": _("nominal"),
+        "ordinal": _("ordinal"),
+    }
+    return roles[column.role], column.describe()
+
+
+def _require(table: pd.DataFrame, names: list[Hashable]) -> None:
+    """Check that this is a table with rows, and with one column of each name."""
+    if not isinstance(table, pd.DataFrame):
+        raise TypeError(
+            _(
+                "This needs a pandas DataFrame, not {kind}. "
+                "For one row, use table.iloc[[0]] or pd.DataFrame([row])."
+            ).format(kind=type(table).__name__)
+        )
+    if not len(table):
+        raise ValueError(_("The table has no rows. Give at least one."))
+    if table.columns.has_duplicates:
+        twice = table.columns[table.columns.duplicated()][0]
+        raise ValueError(_("Two columns are named {name!r}. Rename one.").format(name=twice))
+    for name in names:
+        if name not in table.columns:
+            known = map(str, table.columns)
+            raise ValueError(checks.unknown_name(name, known, _("a column of this table")))
+
+
+def _refuse_gaps(cells: pd.Series, gaps: Array) -> None:
+    if gaps.any():
+        raise ValueError(
+            _(
+                "The target {name!r} is missing or infinite in {count} row(s), and a target is "
+                "never filled in. Leave them out first, as in table.dropna(subset=[{name!r}])."
+            ).format(name=cells.name, count=gaps.sum())
+        )

@@ -1,0 +1,105 @@
+"""Pictures that judge a model on held-out records. Names from a table are drawn as plain text."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgb
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from nnlib import checks
+from nnlib.language import _
+from nnlib.plots import style
+
+MOST_POINTS = 2000  # more records than this are sampled
+MOST_NUMBERED = 10  # with more classes, the counts would not fit in their cells
+LONGEST_NAME = 24
+
+
+def confusion(ax: Axes, counts: ArrayLike, classes: Sequence[Hashable] | None = None) -> None:
+    """Draw a matrix from `nn.confusion_matrix`. A cell is shaded by its share of its row."""
+    counts = checks.records(counts, None, name="counts")
+    size = len(counts) if classes is None else len(classes)
+    if counts.shape != (len(counts),) * 2 or size < len(counts):
+        raise ValueError(_("Give the square table from nn.confusion_matrix, and name every class."))
+    counts = np.pad(counts, (0, size - len(counts)))  # the last classes may have had no records
+    true, predicted = np.indices(counts.shape).reshape(2, -1)
+    share = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).ravel()
+    colour = np.where(
+        (true == predicted)[:, None], *map(to_rgb, (style.VALIDATION, style.GRADIENT))
+    )
+    faces = 1 - (1 - colour) * np.where(share > 0, 0.12 + 0.55 * share, 0.03)[:, None]
+    square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * 0.48
+    cells = np.column_stack([predicted, true])[:, None] + square
+    ax.add_collection(PolyCollection(list(cells), facecolors=faces), autolim=False)
+    if size <= MOST_NUMBERED:
+        look = {"ha": "center", "va": "center", "size": 16 if size <= 4 else 11}
+        for row, column in zip(true, predicted, strict=True):
+            ax.text(column, row, f"{counts[row, column]:,.0f}", look)
+
+    names = _short(range(size) if classes is None else classes)
+    every = -(-size // 15)
+    _label(ax.xaxis, names, every)
+    _label(ax.yaxis, names, every)
+    if ax.get_xlim() != (-0.5, size - 0.5):  # a lab need not repeat this for every frame
+        ax.tick_params(length=0)
+        ax.tick_params("x", labelrotation=90 * (size * max(map(len, names)) > 30))
+        ax.spines[:].set_visible(False)
+    ax.set(xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5))
+    ax.set(xlabel=_("predicted"), ylabel=_("actual"))
+
+
+def predicted_against_actual(
+    ax: Axes,
+    predicted: ArrayLike,
+    actual: ArrayLike,
+    name: Hashable = "",
+    limits: tuple[float, float] | None = None,
+) -> None:
+    """Draw a dot per record; perfect predictions lie on the diagonal.
+
+    A prediction beyond the `limits` is drawn on the edge, so that no bad miss goes unseen.
+    """
+    predicted = checks.numbers(predicted, "predicted").reshape(-1, 1)
+    actual = checks.targets(actual, predicted.shape, np.float64, "actual")
+    if limits is None:
+        low, high = min(predicted.min(), actual.min()), max(predicted.max(), actual.max())
+        margin = 0.05 * ((high - low) or abs(high) or 1)
+        limits = low - margin, high + margin
+    shown = np.random.default_rng(0).permutation(len(actual))[:MOST_POINTS]
+    dots = np.clip(actual[shown], *limits), np.clip(predicted[shown], *limits)
+    ax.plot(*dots, "o", ms=4, mew=0, alpha=0.6, color=style.VALIDATION, clip_on=False)
+    ax.plot(limits, limits, color=style.INK, lw=1)
+    ax.set(xlim=limits, ylim=limits)
+    for axis, label in (ax.xaxis, _("actual {name}")), (ax.yaxis, _("predicted {name}")):
+        axis.set_label_text(label.format(name=_short([name])[0]).strip(), parse_math=False)
+        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+
+
+def importance(
+    ax: Axes, rises: Mapping[Hashable, ArrayLike], label: str | None = None, most: int = 12
+) -> None:
+    """Draw the result of `nn.data.permutation_importance`: a bar per input, a dot per shuffle."""
+    names = sorted(rises, key=lambda name: -np.asarray(rises[name]).mean())[:most]
+    values = np.array([np.atleast_1d(rises[name]) for name in names])
+    places = np.arange(len(names))
+    ax.barh(places, values.mean(axis=1), 0.7, color=style.VALIDATION)
+    ax.plot(values, places, "o", ms=3, mew=0, color=style.INK)
+    _label(ax.yaxis, _short(names))
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.tick_params("y", length=0)
+    ax.set_xlabel(label or _("rise in error when shuffled"), parse_math=False)
+    if len(rises) > most:
+        ax.set_title(_("The first {most} of {count} inputs").format(most=most, count=len(rises)))
+
+
+def _short(names: Iterable[Hashable]) -> list[str]:
+    texts = [" ".join(str(name).split()) for name in names]
+    return [text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…" for text in texts]
+
+
+def _label(axis: Axis, names: list[str], every: int = 1) -> None:
+    axis.set_ticks(range(0, len(names), every), names[::every], parse_math=False)
