@@ -49,6 +49,12 @@ class Notebook:
         self.command("notebook:run-cell")
         return self.cells.nth(index).locator(".jp-Cell-outputArea")
 
+    def save(self):
+        with self.page.expect_response(
+            lambda reply: reply.request.method == "PUT" and ".ipynb?" in reply.url
+        ):
+            self.command("docmanager:save")
+
     def drag(self, lab, label, to, steps=8):
         """Drag a slider to a share of its length, and keep holding it."""
         slider = lab.locator(".widget-slider", has_text=label).first
@@ -62,8 +68,9 @@ class Notebook:
 
 
 class Server:
-    def __init__(self, folder, url, token, browser):
+    def __init__(self, folder, url, token, browser, notebook_7=False):
         self.folder, self.url, self.token, self.browser = folder, url, token, browser
+        self.notebook_7 = notebook_7
 
     @contextmanager
     def open(self, name=None, cells=None, density=1):
@@ -76,7 +83,8 @@ class Server:
         with self.browser.new_context(**screen) as context:
             page = context.new_page()
             page.set_default_timeout(90_000)
-            place = f"/lab/workspaces/{secrets.token_hex(4)}/tree/{name}" if name else "/"
+            tree = "notebooks" if self.notebook_7 else f"lab/workspaces/{secrets.token_hex(4)}/tree"
+            place = f"/{tree}/{name}" if name else "/"
             page.goto(f"{self.url}{place}?token={self.token}")
             notebook = Notebook(page, name and self.folder / name)
             notebook.wait_for_kernel()
@@ -85,12 +93,12 @@ class Server:
 
 
 @contextmanager
-def running(scratch):
-    """Serve a copy of the lessons from a scratch folder."""
-    shutil.copytree(LESSONS, scratch / "notebooks")
+def running(scratch, program=("nnlib", "open"), python=sys.executable, folder=None, **variables):
+    """Serve a folder, by default with `nnlib open`, which copies the lessons into it."""
+    folder = folder or scratch / "notebooks"
     for name, values in SETTINGS.items():
         file = scratch / "settings" / f"{name}.jupyterlab-settings"
-        file.parent.mkdir(parents=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
@@ -101,20 +109,26 @@ def running(scratch):
         "JUPYTER_CONFIG_DIR": str(scratch / "config"),
         "JUPYTER_DATA_DIR": str(scratch / "data"),
         "JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "workspaces"),
+        **variables,
     }
     options = [f"--port={port}", "--no-browser", "--allow-root", "--expose-app-in-browser"]
     log = scratch / "server.log"
     with log.open("w") as output:
-        command = [sys.executable, "-m", "nnlib", "open", *options]
-        server = subprocess.Popen(command, cwd=scratch, env=environment, stderr=output)
+        command = [python, "-m", *program, folder, *options]
+        server = subprocess.Popen(
+            command, cwd=scratch, env=environment, stdout=output, stderr=output
+        )
     try:
         deadline = time.monotonic() + 120
         while "is running at" not in log.read_text(errors="replace"):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            assert server.poll() is None and time.monotonic() < deadline, log.read_bytes()
             time.sleep(0.1)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-            yield Server(scratch / "notebooks", f"http://localhost:{port}", token, browser)
+            yield Server(
+                folder, f"http://localhost:{port}", token, browser, program[0] == "notebook"
+            )
             browser.close()
     finally:
         server.terminate()

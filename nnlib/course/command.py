@@ -1,35 +1,92 @@
-"""The command line."""
+"""The command line. Each command imports its own tools, so that `check` runs when some are lost."""
 
 import argparse
+import io
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from nnlib.course import CourseError, copies, readiness, worksheet
 from nnlib.language import _
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a folder's letters
+    parser = _parser()
+    options, options.others = parser.parse_known_args(arguments)
+    if options.others and options.command != "open":
+        parser.error(_("unknown option: {options}").format(options=" ".join(options.others)))
+    try:
+        return options.run(options)
+    except CourseError as error:
+        parser.exit(1, f"{error}\n")
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="nnlib", allow_abbrev=False)
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("open", help=_("open the course; other options go to JupyterLab"))
-    build = commands.add_parser("build", help=_("run the lessons and store their outputs"))
-    figures = commands.add_parser("figures", help=_("write the lessons' figures to figures/"))
+
+    def add(name: str, run: object, purpose: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command.set_defaults(run=run)
+        return command
+
+    where = _("FOLDER is {folder} unless you name another.").format(folder=copies.usual_folder())
+    opening = add("open", _open, _("copy the lessons to a folder, and open them in JupyterLab"))
+    opening.usage = _("nnlib open [FOLDER] [--newer] [options for JupyterLab]")
+    copying = add("copy", _copy, _("copy the lessons to a folder, and no more"))
+    copying.add_argument("folder", nargs="?", metavar="FOLDER")
+    for command in (opening, copying):
+        command.epilog = where
+        newer = _("put the newer version of each changed lesson beside your own")
+        command.add_argument("--newer", action="store_true", help=newer)
+    add("check", lambda _options: readiness.report(), _("see whether this machine is ready"))
+    sheets = _("write a worksheet for each student, and the key")
+    worksheet.add_options(add("worksheet", worksheet.run, sheets))
+    build = add("build", _build, _("run the lessons and store their outputs"))
+    figures = add("figures", _figures, _("write the lessons' figures to figures/"))
     for command in (build, figures):
         command.add_argument("lessons", nargs="*", help=_("lesson numbers or files (default: all)"))
-    options, others = parser.parse_known_args(arguments)
-    if others and options.command != "open":
-        parser.error(_("unknown option: {}").format(" ".join(others)))
+    return parser
 
-    from nnlib.course import notebooks, server
 
-    try:
-        if options.command == "open":
-            return server.start(notebooks.find(["00"])[0], others)
-        for path in notebooks.find(options.lessons):
-            if options.command == "build":
-                print(notebooks.build(path), flush=True)
-            else:
-                print(notebooks.write_figures(path, Path("figures")), flush=True)
-    except notebooks.LessonError as error:
-        parser.exit(1, f"{error}\n")
+def _open(options: argparse.Namespace) -> int:
+    from nnlib.course import server
+
+    folders, for_jupyter = server.separate(options.others)
+    if len(folders) > 1:
+        message = _('Name one folder, not {count}. A name with spaces needs quotes: "{name}"')
+        raise CourseError(message.format(count=len(folders), name=" ".join(folders)))
+    options.folder = folders[0] if folders else None
+    return server.start(_provide(options), for_jupyter)
+
+
+def _copy(options: argparse.Namespace) -> int:
+    _provide(options)
+    return 0
+
+
+def _provide(options: argparse.Namespace) -> Path:
+    """Bring the student's folder up to date, say what was done, and return its first lesson."""
+    source = copies.shipped()
+    folder = Path(options.folder or copies.usual_folder()).expanduser().resolve()
+    print(copies.describe(copies.copy_lessons(source, folder, options.newer), folder), flush=True)
+    return folder / copies.lessons_in(source)[0].name
+
+
+def _build(options: argparse.Namespace) -> int:
+    from nnlib.course import notebooks
+
+    for path in notebooks.find(options.lessons):
+        print(notebooks.build(path), flush=True)
+    return 0
+
+
+def _figures(options: argparse.Namespace) -> int:
+    from nnlib.course import notebooks
+
+    for path in notebooks.find(options.lessons):
+        print(notebooks.write_figures(path, Path("figures")), flush=True)
     return 0

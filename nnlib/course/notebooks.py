@@ -13,9 +13,10 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from PIL import Image
 
+from nnlib.course import CourseError
+from nnlib.course.extension import keep_stills
 from nnlib.language import _
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
 FIGURE_TAG = "figure:"  # a cell tagged figure:NAME becomes figures/NAME.png and NAME.svg
 ASK_FOR_SVG = (
     "__import__('matplotlib_inline').backend_inline.set_matplotlib_formats('retina', 'svg')"
@@ -23,10 +24,6 @@ ASK_FOR_SVG = (
 
 # No progress bars and no dates, and one thread so that sums are always taken in the same order.
 REPEATABLE = {"TQDM_DISABLE": "1", "SOURCE_DATE_EPOCH": "0", "OPENBLAS_NUM_THREADS": "1"}
-
-
-class LessonError(Exception):
-    """A lesson cannot be found, or does not run."""
 
 
 def find(names: Sequence[str]) -> list[Path]:
@@ -38,7 +35,7 @@ def find(names: Sequence[str]) -> list[Path]:
         paths = [Path(name)] if Path(name).is_file() else []
         paths = paths or [path for path in lessons if path.name.startswith(start)]
         if not paths:
-            raise LessonError(
+            raise CourseError(
                 _(
                     "There is no lesson {name} in {folder}. Run this command in the folder "
                     "that holds start.py, and name a lesson by its number."
@@ -48,14 +45,6 @@ def find(names: Sequence[str]) -> list[Path]:
     return found
 
 
-def keep_stills(notebook: dict[str, Any]) -> None:
-    """Drop the live half of each lab, which means nothing without its kernel."""
-    for cell in notebook.get("cells", []):
-        for output in cell.get("outputs", []):
-            if "image/png" in output.get("data", {}):
-                output["data"].pop(WIDGET, None)
-
-
 def build(path: Path) -> str:
     """Run a lesson and store its outputs. The file is written only if they have changed."""
     before, began = path.read_bytes(), monotonic()
@@ -63,7 +52,7 @@ def build(path: Path) -> str:
     seconds = monotonic() - began
     after = (nbformat.writes(notebook) + "\n").encode()
     if path.read_bytes() != before:
-        raise LessonError(_("{} was saved while it ran. Build it again.").format(path))
+        raise CourseError(_("{} was saved while it ran. Build it again.").format(path))
     if after != before:
         draft = path.with_suffix(".part")
         draft.write_bytes(after)
@@ -86,7 +75,7 @@ def write_figures(path: Path, folder: Path) -> str:
         pictures = [data for data in shown if "image/svg+xml" in data]
         if len(pictures) < len(_figures(cell)):
             message = _("{}: the cell tagged {} draws no picture.")
-            raise LessonError(message.format(path, cell.metadata.tags))
+            raise CourseError(message.format(path, cell.metadata.tags))
         for name, picture in zip(_figures(cell), pictures, strict=False):
             (folder / f"{name}.png").write_bytes(b64decode(picture["image/png"]))
             (folder / f"{name}.svg").write_bytes(picture["image/svg+xml"].encode())
@@ -111,7 +100,7 @@ def _run(notebook: Any, path: Path) -> Any:
     try:
         client.execute(cwd=path.parent, env=os.environ | REPEATABLE)
     except CellExecutionError as error:
-        raise LessonError(_("{} does not run.").format(path) + f"\n{error}") from None
+        raise CourseError(_("{} does not run.").format(path) + f"\n{error}") from None
     keep_stills(notebook)
     notebook.metadata.language_info = {"name": "python"}  # not the version, which varies
     notebook.metadata.pop("widgets", None)

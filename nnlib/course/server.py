@@ -3,44 +3,40 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+from jupyter_server import serverapp
+from jupyterlab.labapp import LabApp
 
-from nnlib.course.notebooks import keep_stills
-
-
-class PromptConnection(ZMQChannelsWebsocketConnection):
-    """Sends each message at once. Otherwise TCP holds a lab's frames back for up to 40 ms."""
-
-    def connect(self) -> Any:
-        self.websocket_handler.set_nodelay(True)
-        return super().connect()
+SETTINGS = Path(__file__).parent / "settings"
 
 
-def before_saving(model: dict[str, Any], **_context: Any) -> None:
-    """Save each lab as its still: a saved widget would reopen as "model not found"."""
-    if model.get("type") == "notebook" and "content" in model:
-        keep_stills(model["content"])
+def separate(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Tell folders from JupyterLab's options: in `--port 8889 here`, 8889 is no folder."""
+    without_value = {*LabApp.flags, *serverapp.flags, "help-all", "version"}
+    folders, options = [], []
+    value_follows = False
+    for argument in arguments:
+        is_option = argument.startswith("-")
+        (options if is_option or value_follows else folders).append(argument)
+        value_follows = (
+            is_option and "=" not in argument and argument.lstrip("-") not in without_value
+        )
+    return folders, options
 
 
 def start(lesson: Path, options: Sequence[str]) -> int:
     """Run JupyterLab in the lesson's folder, showing the lesson, until it is shut down."""
-    from jupyterlab.labapp import LabApp
-
     # Small networks gain nothing from more threads, and idle ones keep a laptop's fans busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    LabApp.launch_instance(
-        [
-            f"--ServerApp.root_dir={lesson.resolve().parent}",
-            f"--LabApp.default_url=/lab/tree/{lesson.name}",
-            f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
-            f"--ContentsManager.pre_save_hook={__name__}.before_saving",
-            # The course works offline: no news, update check or extension store.
-            f"--LabApp.app_settings_dir={Path(__file__).parent / 'settings'}",
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            "--LabApp.extension_manager=readonly",
-            *options,
-        ]
-    )
+    ours = {
+        "--ServerApp.root_dir": lesson.parent,
+        "--LabApp.default_url": f"/lab/tree/{lesson.name}",
+        # The course works offline: no news, update check or extension store.
+        "--LabApp.app_settings_dir": SETTINGS,
+        "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager": "readonly",
+    }
+    given = {option.partition("=")[0] for option in options}  # Jupyter refuses an option twice
+    defaults = [f"{name}={value}" for name, value in ours.items() if name not in given]
+    LabApp.launch_instance([*defaults, *options])
     return 0
