@@ -31,7 +31,7 @@ from nnlib.backprop import backprop
 from nnlib.checks import one_hot, unknown_name
 from nnlib.convolution import Conv2D, Flatten, MaxPool
 from nnlib.gradient_check import gradient_check
-from nnlib.language import _
+from nnlib.language import _, first_language, set_language
 from nnlib.layers import Dense, Layer
 from nnlib.losses import binary_cross_entropy, cross_entropy, squared_error
 from nnlib.metrics import accuracy, classify, confusion_matrix, rmse
@@ -54,10 +54,13 @@ __all__ = [
     "Trace", "Trainer", "accuracy", "activation", "backprop", "binary_cross_entropy", "classify",
     "confusion_matrix", "cross_entropy", "exponential", "falling_rate", "gradient_check",
     "identity", "leaky_relu", "linear", "logistic", "maxout", "mlp", "one_hot", "relu", "rmse",
-    "softmax", "squared_error", "stack", "step", "sweep", "tanh", "train",
+    "softmax", "squared_error", "set_language", "stack", "step", "sweep", "tanh", "train",
 ]  # fmt: skip
 
 _ON_FIRST_USE = ["data", "exercises", "labs", "plots"]
+
+if first_language() != "en":
+    set_language(first_language())
 
 
 def __getattr__(name: str) -> ModuleType:

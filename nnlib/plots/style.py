@@ -13,6 +13,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, fontManager
 
+from nnlib import language
+
 NEGATIVE, POSITIVE = "#E69F00", "#0072B2"  # the sign of a weight or value; also classes 0 and 1
 CLASSES = (NEGATIVE, POSITIVE, "#009E73", "#CC79A7", "#555555")
 MARKERS = ("s", "o", "^", "D", "v")  # so that no class is told by its colour alone
@@ -28,12 +30,15 @@ HEIGHTS = LinearSegmentedColormap.from_list("heights", ["white", "#9A9AAE"])  # 
 
 SIZE = (8.3, 3.5)  # inches; a lab shows 100 pixels to the inch
 
-# The bundled Korean font, under a name that no system font has. Its one weight serves for bold too.
-KOREAN_FONT = "nnlib Korean"
+# The bundled Korean font, under names that no system font has. It has one weight, so bold Hangul
+# is drawn regular; where it leads, DejaVu's bold stands in for Latin letters and digits.
+KOREAN_FONT, KOREAN_FIRST = "nnlib Korean", "nnlib Korean first"
 KOREAN_FONT_FILE = Path(__file__).parent / "font" / "NotoSansKR-Regular.otf"
+_LATIN_BOLD = Path(mpl.get_data_path(), "fonts", "ttf", "DejaVuSans-Bold.ttf")
 fontManager.ttflist += [
-    FontEntry(fname=str(KOREAN_FONT_FILE), name=KOREAN_FONT, weight=weight, size="scalable")
-    for weight in (400, 700)
+    FontEntry(fname=str(file), name=name, weight=weight, size="scalable")
+    for name, bold in [(KOREAN_FONT, KOREAN_FONT_FILE), (KOREAN_FIRST, _LATIN_BOLD)]
+    for weight, file in [(400, KOREAN_FONT_FILE), (700, bold)]
 ]
 
 STYLE: dict[Any, Any] = {
@@ -41,7 +46,6 @@ STYLE: dict[Any, Any] = {
     "figure.dpi": 100,
     "figure.facecolor": "white",
     "figure.constrained_layout.use": True,
-    "font.family": ["DejaVu Sans", KOREAN_FONT],
     "font.size": 12,
     "text.color": INK,
     "text.hinting": "none",  # the same letter shapes at every pixel density
@@ -66,6 +70,18 @@ STYLE: dict[Any, Any] = {
     "legend.handlelength": 1.5,
     "svg.hashsalt": "nnlib",  # the same drawing gives the same file
 }
+
+
+def _choose_fonts() -> None:
+    """Text beside $…$ uses the first font alone, so in Korean the Korean font must lead."""
+    first = [KOREAN_FIRST] if language.current == "ko" else []
+    STYLE["font.family"] = [*first, "DejaVu Sans", KOREAN_FONT]
+    if KOREAN_FONT in mpl.rcParams["font.family"]:  # use_style has been called
+        mpl.rcParams["font.family"] = STYLE["font.family"]
+
+
+_choose_fonts()
+language.listeners.append(_choose_fonts)
 
 
 def use_style() -> None:
