@@ -156,7 +156,7 @@ class _Labels:
 
     def weights(self) -> None:
         for layer, j, i in product((2, 3), UNITS, (1, 2, 0)):
-            new, slope = Name("w", layer, j, i), Name("dw", layer, j, i)
+            new, velocity, slope = (Name(kind, layer, j, i) for kind in ("w", "v", "dw"))
             value = self.known.get(new, weight(self.work.net, layer, j, i).value)
             look: dict[str, Any] = {"weight": "bold" if new in self.known else "normal"}
             if i:
@@ -166,8 +166,11 @@ class _Labels:
                 where, below = (self._outside(layer, j, row, -1) for row in (0, 1))
                 text, look["ha"] = "b", "right"
             self._write(where, f"{text} = {_short(value)}", new, plate=bool(i), **look)
-            if slope in self.known:
-                self._slope(below, "", slope, plate=i not in (0, j), ha=look.get("ha", "center"))
+            under: dict[str, Any] = {"plate": i not in (0, j), "ha": look.get("ha", "center")}
+            if velocity in self.known:
+                self._write(below, "v = " + self._value(velocity), velocity, **under)
+            elif slope in self.known:
+                self._slope(below, "", slope, **under)
 
     def _outside(self, layer: int, j: int, row: int, side: int) -> Array:
         """Return a place in one of two rows, above the upper unit or below the lower."""

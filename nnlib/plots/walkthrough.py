@@ -9,6 +9,7 @@ Every value is read from the trace of `backprop`. For an answer key:
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -39,6 +40,8 @@ PRODUCT = Formula("{} · {}", lambda a, b: a * b)
 GATHERED = Formula("{} · {} + {} · {}", lambda a, b, c, d: a * b + c * d)
 WEIGHTED_SUM = Formula("{} + {} · {} + {} · {}", lambda b, w1, z1, w2, z2: b + w1 * z1 + w2 * z2)
 UPDATE = Formula("{} − {} · {}", lambda w, eta, g: w - eta * g)
+VELOCITY = Formula("{} · {} − {} · {}", lambda mu, v, eta, g: mu * v - eta * g)
+MOVE = Formula("{} + {}", lambda w, v: w + v)
 ERROR = Formula(
     "½ · ({} − {})² + ½ · ({} − {})²", lambda y1, d1, y2, d2: ((y1 - d1) ** 2 + (y2 - d2) ** 2) / 2
 )
@@ -64,7 +67,7 @@ ACTIVATIONS = {
 class Name(NamedTuple):
     """Which quantity: its kind, as named in a `Trace`, and its place. Input i = 0 is the bias."""
 
-    kind: Literal["u", "z", "E", "dz", "delta", "dw", "w"]
+    kind: Literal["u", "z", "E", "dz", "delta", "dw", "v", "w"]
     layer: int = 4
     j: int = 1
     i: int = 0
@@ -118,6 +121,9 @@ class Walkthrough:
 
     `net` stays as it was and `updated` is the network afterwards; `before` and `after` are their
     traces. Some textbook examples leave the biases alone: `update_biases=False`.
+
+    With `momentum`, each update takes two steps: the velocity, then the weight. `velocity` is the
+    previous step, laid out like `net.parameters`.
     """
 
     def __init__(
@@ -128,10 +134,17 @@ class Walkthrough:
         learning_rate: float,
         *,
         update_biases: bool = True,
+        momentum: float = 0.0,
+        velocity: ArrayLike | None = None,
     ) -> None:
         dense_layers(net)
         self.net = Network(*net.copy().layers)  # in float64, or the last digits would be noise
         self.eta = Quantity("η", checks.amount(learning_rate, "learning_rate", 0.5))
+        self.mu = Quantity("μ", checks.amount(momentum, "momentum", 0.9, below=1))
+        self.has_momentum = momentum > 0 or velocity is not None
+        self.velocity = np.zeros_like(self.net.parameters)
+        if velocity is not None:
+            self.velocity[...] = checks.replacement(velocity, self.velocity, "velocity")
         if np.size(x) != 2 or np.size(d) != 2:
             raise ValueError(_("Give one record: two inputs in x, and two targets in d."))
         self.before = backprop(self.net, x, d, squared_error)
@@ -139,11 +152,18 @@ class Walkthrough:
         self.updated = self.net.copy()
         w, g = self.updated.parameters, self.before.gradient
         moving = 1 if update_biases else self.net.storage.is_weight()
-        GradientDescent(w).step(w, g * moving, self.eta.value, 0)
+        optimizer = GradientDescent(w)
+        optimizer.v = self.velocity * moving
+        optimizer.step(w, g * moving, self.eta.value, self.mu.value)
         self.after = backprop(self.updated, x, d, squared_error)
 
         self._learning = list(product(UNITS, (1, 2, 0) if update_biases else (1, 2)))
-        self.steps = [*self._forwards(), *self._backwards(), *self._updates(), self._check()]
+        self._new_velocity = optimizer.v
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        updates = self._momentum_updates() if self.has_momentum else self._updates()
+        return [*self._forwards(), *self._backwards(), *updates, self._check()]
 
     def _forwards(self) -> Iterator[Step]:
         for layer, j in product((2, 3), UNITS):
@@ -211,12 +231,28 @@ class Walkthrough:
             line = Line(new, UPDATE, (old, self.eta, slope))
             yield Step("update", Name("w", layer, j, i), line, reason, ((layer, j, i),) * bool(i))
 
+    def _momentum_updates(self) -> Iterator[Step]:
+        velocities = self.net.copy(self.velocity), self.net.copy(self._new_velocity)
+        for layer, (j, i) in product((3, 2), self._learning):
+            links = ((layer, j, i),) * bool(i)
+            old_v, new_v = (Quantity("v", weight(v, layer, j, i).value) for v in velocities)
+            w, new_v = weight(self.net, layer, j, i), _renewed(new_v)
+            line = Line(new_v, VELOCITY, (self.mu, old_v, self.eta, self._slope(layer, j, i)))
+            reason = _("The velocity keeps a share μ of the last step, and gains a push downhill.")
+            yield Step("update", Name("v", layer, j, i), line, reason, links)
+
+            line = Line(_renewed(weight(self.updated, layer, j, i)), MOVE, (w, new_v))
+            reason = _("The new velocity is the step to take.")
+            yield Step("update", Name("w", layer, j, i), line, reason, links)
+
     def _check(self) -> Step:
         line, old = _error(self.after), _error(self.before)
         if line.result == old.result:
             reason = _("Forwards again, with the new weights: the error is still {old}.")
         elif self.after.error < self.before.error:
             reason = _("Forwards again, with the new weights: the error has fallen from {old}.")
+        elif self.before.gradient @ (self.updated.parameters - self.net.parameters) > 0:
+            reason = _("Forwards again: the error has risen from {old}. Momentum led uphill.")
         else:
             reason = _("Forwards again: the error has risen from {old}. The step was too long.")
         line = Line(_renewed(line.quantity), ERROR, line.operands)
