@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -10,6 +11,7 @@ from markupsafe import Markup, escape
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from nnlib.exercises.worksheets.problem import problem_for
 from nnlib.labs import Lab, field
 from nnlib.labs.counting import Counting, Place
 from nnlib.labs.view import View
@@ -35,14 +37,31 @@ def stepper(
     learning_rate: float | None = None,
     *,
     update_biases: bool = True,
+    momentum: float = 0.0,
+    velocity: ArrayLike | None = None,
+    student: str | int | None = None,
+    seed: str | int = "",
 ) -> Lab:
     """Step through one update with squared error. What is left out comes from Mazur's example.
 
     The activations may be logistic, tanh, relu or identity. `net` itself is never changed.
+    `velocity` is the previous step, laid out like `net.parameters`.
+    `stepper(student="20271234")` opens a worksheet's problem; add its `seed`, if it names one.
     """
+    if student is not None:
+        if momentum or any(each is not None for each in (net, x, d, learning_rate, velocity)):
+            raise ValueError(_("A worksheet has its own numbers: give only student and seed."))
+        sheet = problem_for(student, seed)
+        net, x, d, learning_rate = sheet.net, sheet.x, sheet.d, sheet.learning_rate
+        momentum, velocity = sheet.momentum, sheet.velocity
+    elif seed != "" or isinstance(net, str | int):
+        raise ValueError(_('Open a worksheet with nn.labs.stepper(student="your number").'))
     given = zip((net, x, d, learning_rate), example(), strict=True)
     problem: list[Any] = [usual if mine is None else mine for mine, usual in given]
-    first = Walkthrough(*problem, update_biases=update_biases)
+    walk = partial(Walkthrough, update_biases=update_biases)
+    first = walk(*problem, momentum=momentum, velocity=velocity)
+    if first.has_momentum:
+        walk = partial(walk, velocity=first.velocity)
     player = Counting(len(first.steps), pace=0.7, preview=20)
 
     def jump(panel: int, across: float, up: float) -> None:
@@ -55,7 +74,7 @@ def stepper(
         two_passes.layer_names(axes[1])
 
     def draw(axes: list[Axes], run: Place, **fields: float) -> str:
-        work = Walkthrough(*_problem(first.net, fields), update_biases=update_biases)
+        work = walk(*_problem(first.net, fields), momentum=fields.get("momentum", 0))
         two_passes.progress(axes[0], work.steps[: run.taken])
         two_passes.network_so_far(axes[1], work, run.taken)
         return _working(work.steps[run.taken - 1]) if run.taken else _welcome()
@@ -74,7 +93,7 @@ def stepper(
 
 
 def _fields(work: Walkthrough) -> dict[str, widgets.Widget]:
-    """Return the fields in two rows: x, the weights of layer 2 and η; d and those of layer 3."""
+    """Return the fields in two rows: x, the weights of layer 2 and η; d, those of layer 3 and μ."""
     fields: dict[str, widgets.Widget] = {}
     for layer, letter, record in ((2, "x", work.before.x[0]), (3, "d", work.before.d[0])):
         fields |= {f"{letter}{i}": _field(symbol(letter, i), record[i - 1]) for i in UNITS}
@@ -84,6 +103,9 @@ def _fields(work: Walkthrough) -> dict[str, widgets.Widget]:
         if layer == 2:
             fields["learning_rate"] = _field(_("rate η"), work.eta.value)
     fields["learning_rate"].min = 0
+    if work.has_momentum:
+        fields["momentum"] = field("μ", work.mu.value, limit=max(0.99, work.mu.value))
+        fields["momentum"].min = 0
     return fields
 
 

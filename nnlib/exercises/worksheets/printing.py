@@ -1,0 +1,123 @@
+"""The PDF files of a class: all of them, or none."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import matplotlib.style
+from matplotlib.backends.backend_pdf import PdfPages
+from tqdm import tqdm
+
+from nnlib.exercises.worksheets import page
+from nnlib.exercises.worksheets.problem import Problem, problem_for, tidy
+from nnlib.exercises.worksheets.sheet import Sheet
+from nnlib.language import _
+
+MOST_STUDENTS = 2000
+LONGEST_TITLE = 80
+
+
+@matplotlib.style.context("default")  # a user's settings could crop the page or drop the fonts
+def write(
+    students: Iterable[str | int],
+    folder: str | Path = "worksheets",
+    *,
+    title: str = "",
+    seed: str | int = "",
+    separate: bool = False,
+    exam: bool = False,
+) -> list[Path]:
+    """Write the sheets and then the key, and return their paths. No file is ever replaced.
+
+    The sheets go in `sheets.pdf` or, if `separate`, in a file each in the folder `sheets`.
+    An `exam` leaves off the seed and the call that opens the solution.
+    """
+    numbers, folder = _class([students] if isinstance(students, str) else students), Path(folder)
+    title, seed = tidy(title, _("title"), LONGEST_TITLE), tidy(seed, _("seed"))
+    _check_fonts(title, "bold")
+    for text in (seed, *numbers):
+        _check_fonts(text, "plain", "code")
+    if exam and not seed:
+        raise ValueError(
+            _(
+                "An exam needs a seed that the students cannot guess, or the stepper will solve "
+                "it for them. Add one with --seed."
+            )
+        )
+
+    sheet, key = Sheet(title, exam=exam), Sheet(title, key=True)
+    files = {folder / "sheets.pdf": numbers}
+    if separate:
+        files = {folder / "sheets" / file_name(number): [number] for number in numbers}
+    files[folder / "key.pdf"] = numbers
+    for path in files:
+        if path.exists() or path.is_symlink():
+            message = _("{path} already exists. Move it away, or name another folder with --out.")
+            raise FileExistsError(message.format(path=path))
+
+    problems = {number: problem_for(number, seed) for number in numbers}
+    made: list[Path] = []
+    try:
+        with tqdm(total=2 * len(numbers), delay=2, leave=False, disable=None) as bar:
+            for path, owners in files.items():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("xb") as file:
+                    made.append(path)
+                    layout = key if len(made) == len(files) else sheet
+                    _print(file, layout, [problems[number] for number in owners], bar)
+    except BaseException as error:
+        for path in made:
+            with suppress(OSError):
+                path.unlink()
+        if isinstance(error, OSError):
+            message = _("Cannot write in {folder} ({reason}). Name another folder with --out.")
+            raise OSError(message.format(folder=folder, reason=error.strerror)) from error
+        raise
+    return made
+
+
+def file_name(student: str) -> str:
+    """Name a student's file safely on any system: punctuation is written as in a web address."""
+    safe = re.sub(r"[^\w\-\x80-\U0010ffff]", lambda mark: f"%{ord(mark[0]):02X}", student)
+    return f"sheet-{safe}.pdf"
+
+
+def _print(file: BinaryIO, sheet: Sheet, problems: Sequence[Problem], bar: Any) -> None:
+    about = {"Title": sheet.title, "CreationDate": None}  # the same input gives the same file
+    with PdfPages(file, metadata=about) as pdf:
+        for problem in problems:
+            for figure in sheet.pages(problem):
+                pdf.savefig(figure)
+            bar.update()
+
+
+def _class(students: Iterable[str | int]) -> list[str]:
+    numbers = [tidy(student, _("student number")) for student in students]
+    if not numbers:
+        raise ValueError(_("There are no student numbers. Give at least one."))
+    if len(numbers) > MOST_STUDENTS:
+        raise ValueError(
+            _(
+                "There are {count} student numbers, but one run takes {most} at most. Split the "
+                "list: a student's problem does not depend on the rest of it."
+            ).format(count=len(numbers), most=MOST_STUDENTS)
+        )
+    times = Counter(number.casefold() for number in numbers)
+    if repeated := list(dict.fromkeys(each for each in numbers if times[each.casefold()] > 1)):
+        raise ValueError(
+            _(
+                "These student numbers appear more than once: {repeated}. List each student "
+                "once, or choose the right column with --column."
+            ).format(repeated=", ".join(repeated[:10] + ["…"] * (len(repeated) > 10)))
+        )
+    return numbers
+
+
+def _check_fonts(text: str, *faces: str) -> None:
+    for face in faces:
+        if lacking := page.missing(text, face):
+            message = _("The fonts cannot print {lacking!r} in {text!r}. Write it another way.")
+            raise ValueError(message.format(lacking=lacking, text=text))
