@@ -1,1 +1,15 @@
-"""Exercises that say why an answer is wrong."""
+"""Exercises that say why an answer is wrong.
+
+Students call `check`, `hint`, `solution` and `progress`. Lecturers `declare` more.
+"""
+
+from nnlib.exercises import lessons  # noqa: F401  (importing them declares the course's own)
+from nnlib.exercises.by_hand import ByHand
+from nnlib.exercises.catalogue import check, declare, hint, progress, solution
+from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.targets import Reach, reading
+
+__all__ = [
+    "ByHand", "FindTheBug", "Reach", "Write", "arrays", "check", "declare", "hint", "progress",
+    "reading", "solution",
+]  # fmt: skip
