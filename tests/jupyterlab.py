@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import nbformat
@@ -93,7 +93,22 @@ class Server:
 
 
 @contextmanager
-def running(scratch, program=("nnlib", "open"), python=sys.executable, folder=None, **variables):
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def running(
+    scratch,
+    program=("nnlib", "open"),
+    python=sys.executable,
+    folder=None,
+    browser=None,
+    **variables,
+):
     """Serve a folder, by default with `nnlib open`, which copies the lessons into it."""
     folder = folder or scratch / "notebooks"
     for name, values in SETTINGS.items():
@@ -124,12 +139,9 @@ def running(scratch, program=("nnlib", "open"), python=sys.executable, folder=No
         while "is running at" not in log.read_text(errors="replace"):
             assert server.poll() is None and time.monotonic() < deadline, log.read_bytes()
             time.sleep(0.1)
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-            yield Server(
-                folder, f"http://localhost:{port}", token, browser, program[0] == "notebook"
-            )
-            browser.close()
+        with nullcontext(browser) if browser else chromium() as browser:
+            url = f"http://localhost:{port}"
+            yield Server(folder, url, token, browser, notebook_7=program[0] == "notebook")
     finally:
         server.terminate()
         server.wait(60)

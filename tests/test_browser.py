@@ -8,11 +8,56 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
+from nnlib.course.command import main
+from tests import jupyterlab
+
 expect.set_options(timeout=60_000)
 
 
 def epoch(lab):
     return int(re.search(r"Epoch (\d+)", lab.inner_text())[1])
+
+
+def expect_still(notebook):
+    """Lesson 00's lab shows as a picture that the browser could decode."""
+    cell = notebook.cells.filter(has_text="nn.labs.spiral()").first
+    still = cell.locator(".jp-RenderedImage img")
+    expect(still).to_be_visible()
+    expect(still).not_to_have_js_property("naturalWidth", 0)
+    expect(notebook.labs).to_have_count(0)
+    expect(notebook.page.locator(".jp-Notebook")).not_to_contain_text("model not found")
+
+
+def run_save_and_reopen(server):
+    """Use lesson 00's lab and save. With a new kernel, the still shows and the lab runs again."""
+    stamp = json.loads((server.folder / "00_start_here.ipynb").read_bytes())["metadata"]["nnlib"]
+    for _visit in range(2):
+        with server.open("00_start_here.ipynb") as notebook:
+            expect_still(notebook)
+            notebook.run_cell(0)
+            lab = notebook.run_cell(1).locator(".nn-lab")
+            expect(lab).to_contain_text("Epoch 0:")
+            notebook.press(lab, "Step")
+            expect(lab).to_contain_text("Epoch 1:")
+            notebook.save()
+    saved = json.loads(notebook.path.read_bytes())
+    assert saved["metadata"]["nnlib"] == stamp
+
+
+def test_a_new_copy_is_not_trusted_yet_shows_stills_answers_and_links(jupyter):
+    with jupyter.open("00_start_here.ipynb") as notebook:
+        page = notebook.page
+        cells = "[...window.jupyterapp.shell.currentWidget.context.model.cells]"
+        assert page.evaluate(f"{cells}.some(cell => cell.type === 'code' && !cell.trusted)")
+        expect_still(notebook)
+
+        folded = page.locator(".jp-RenderedMarkdown details").first
+        expect(folded.locator("p").first).to_be_hidden()
+        folded.locator("summary").click()
+        expect(folded.locator("p").first).to_be_visible()
+
+        page.get_by_role("link", name="01 The output of a unit").first.click()
+        expect(page.locator("h1:visible")).to_contain_text("The output of a unit")
 
 
 def test_the_course_opens_on_lesson_00_where_play_pause_and_reset_work(jupyter):
@@ -37,10 +82,7 @@ def test_the_course_opens_on_lesson_00_where_play_pause_and_reset_work(jupyter):
         notebook.press(lab, "Reset")
         expect(lab.locator(".nn-readout")).to_have_text(at_the_start)
 
-        with page.expect_response(
-            lambda reply: reply.request.method == "PUT" and ".ipynb?" in reply.url
-        ):
-            notebook.command("docmanager:save")
+        notebook.save()
         saved = json.loads((jupyter.folder / "00_start_here.ipynb").read_bytes())
         [still] = next(cell for cell in saved["cells"] if cell["id"] == "spiral-lab")["outputs"]
         assert set(still["data"]) == {"image/png", "text/plain"}
@@ -93,3 +135,9 @@ def test_every_lab_fits_on_the_screen_with_its_controls(jupyter):
 def test_the_server_wants_its_token(jupyter):
     with pytest.raises(urllib.error.HTTPError, match="403"):
         urllib.request.urlopen(f"{jupyter.url}/api/contents")
+
+
+def test_labs_work_and_are_saved_as_stills_in_plain_jupyterlab(jupyter, tmp_path):
+    main(["copy", str(tmp_path / "notebooks")])
+    with jupyterlab.running(tmp_path, ["jupyterlab"], browser=jupyter.browser) as server:
+        run_save_and_reopen(server)

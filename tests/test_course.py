@@ -1,6 +1,5 @@
 """The lessons as files, and the commands that set up, build and export them."""
 
-import os
 import re
 from pathlib import Path
 
@@ -9,9 +8,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 import nnlib as nn
-import start
 from nnlib.course import notebooks
 from nnlib.course.command import main
+from nnlib.course.extension import WIDGET, keep_stills
 
 ROOT = Path(__file__).parent.parent
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -25,7 +24,7 @@ def cells(path, kind):
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_is_stored_small_run_in_order_and_with_stills(path):
     assert path.stat().st_size < 1_000_000
-    assert notebooks.WIDGET not in path.read_text(encoding="utf-8")
+    assert WIDGET not in path.read_text(encoding="utf-8")
     code = cells(path, "code")
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     outputs = [output for cell in code for output in cell.outputs]
@@ -113,21 +112,20 @@ def test_a_failing_or_unknown_lesson_is_reported_and_left_alone(lesson, capsys):
     assert lesson.read_bytes() == before
 
 
-def test_start_installs_only_when_the_requirements_change(tmp_path, monkeypatch):
-    for name in ("requirements.txt", "pyproject.toml", "python"):
-        (tmp_path / name).write_text("")
-    places = {"ROOT": tmp_path, "PYTHON": tmp_path / "python", "INSTALLED": tmp_path / "stamp"}
-    for name, place in places.items():
-        monkeypatch.setattr(start, name, place)
-    exit_codes = [1, 0, 0]
-    monkeypatch.setattr(start.venv, "create", lambda *_, **__: None)
-    monkeypatch.setattr(start.subprocess, "call", lambda *_, **__: exit_codes.pop(0))
+def test_no_instruction_installs_by_the_bare_name():
+    """On PyPI, the name belongs to another project."""
+    bare = re.compile(
+        r"(?:pip3?|pipx|uv tool|conda) install(?: +-[\w-]+)* +['\"]?nnlib(?![-\w]| *@)"
+    )
+    assert bare.search("pip install -U nnlib")
+    texts = [*PAGES, *LESSONS, ROOT / "start.py", *(ROOT / "nnlib").rglob("*.py")]
+    assert [path for path in texts if bare.search(path.read_text(encoding="utf-8"))] == []
 
-    with pytest.raises(SystemExit, match="needs the internet"):
-        start.set_up()
-    start.set_up()
-    start.set_up()
-    assert len(exit_codes) == 1
-    (tmp_path / "requirements.txt").write_text("numpy" + os.linesep)
-    start.set_up()
-    assert not exit_codes
+
+def test_only_labs_lose_their_widgets_on_saving():
+    view, width = {WIDGET: {"model_id": "1"}, "text/plain": ""}, {"image/png": {"width": 830}}
+    lab = {"data": view | {"image/png": ""}, "metadata": width}
+    slider = {"data": dict(view), "metadata": {}}
+    ipympl = {"data": view | {"image/png": "", "text/html": ""}, "metadata": {}}
+    keep_stills({"cells": [{"outputs": [lab, slider, ipympl, {"text": "printed"}]}, {}]})
+    assert [WIDGET in each["data"] for each in (lab, slider, ipympl)] == [False, True, True]

@@ -75,7 +75,7 @@ def versions() -> str:
             wanted = f"{needed.name}{needed.specifier}"
             problem = _("The course needs {wanted}, and finds {found}.")
             problem = problem.format(wanted=wanted, found=version or _("none"))
-            faults.append((problem, _run("pip", "install", wanted)))
+            faults.append((problem, _pip_install(wanted)))
     if faults:
         raise Fault(*faults)
     shown = (f"{name} {_version(name)}" for name in ("nnlib", "numpy", "jupyterlab", "ipywidgets"))
@@ -134,7 +134,7 @@ def front_ends() -> str:
         if name not in found:
             version = _version(package)
             again = ["--force-reinstall", "--no-deps", f"{package}=={version}"]
-            cure = _run("pip", "install", *(again if version else [package]))
+            cure = _pip_install(*(again if version else [package]))
             faults.append((_("JupyterLab cannot find {name}.").format(name=name), cure))
         elif own and own != found[name]["version"]:
             problem = _("JupyterLab would load {name} {other} in place of {own}.")
@@ -150,16 +150,20 @@ def front_ends() -> str:
 
 
 def saving() -> str:
-    from jupyter_core.paths import jupyter_config_path, prefer_environment_over_user
+    from jupyter_core.paths import jupyter_config_path
     from jupyter_server.extension.config import ExtensionConfigManager
 
-    settings = ExtensionConfigManager(read_config_path=jupyter_config_path())
-    if settings.get_jpserver_extensions().get(extension.__name__):
+    name, folders = extension.__name__, jupyter_config_path()
+    if ExtensionConfigManager(read_config_path=folders).enabled(name):
         return _("labs are saved as stills")
-    level = "--sys-prefix" if prefer_environment_over_user() else "--user"
     problem = _('The server extension is off, so saved labs will reopen as "model not found".')
-    cure = _run("jupyter", "server", "extension", "enable", level, extension.__name__)
-    raise Fault((problem, cure))
+    patterns = ("jupyter_server_config.json", "jupyter_server_config.d/*.json")
+    for file in (file for top in folders for each in patterns for file in Path(top).glob(each)):
+        if _read_json(file).get("ServerApp", {}).get("jpserver_extensions", {}).get(name) is False:
+            raise Fault(
+                (problem, _('Set "{name}" to true in {file}.').format(name=name, file=file))
+            )
+    raise Fault((problem, _install_again()))
 
 
 def font() -> str:
@@ -236,9 +240,10 @@ def _disabled_in(name: str, folders: list[str]) -> Path | None:
     return None
 
 
-def _run(*arguments: str) -> str:
+def _pip_install(*arguments: str) -> str:
     quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return _("Run: {command}").format(command=quote([sys.executable, "-m", *arguments]))
+    command = quote([sys.executable, "-m", "pip", "install", *arguments])
+    return _("Run: {command}").format(command=command)
 
 
 def _damaged(file: Path) -> tuple[str, str]:
