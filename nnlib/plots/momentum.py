@@ -1,6 +1,7 @@
 """Pictures of momentum: a ravine, a dip on the way to a valley, and two runs compared."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,13 +24,13 @@ def ravine_floor(ax: Axes, error: Callable[[Array, Array], Array]) -> None:
 def finish_line(ax: Axes, steps: int, goal: float, target: int) -> None:
     """Prepare a panel for the error at each step, with the goal and the step to beat."""
     log_scale(ax)
-    ax.set(xlim=(0, steps), ylim=(goal / 100, 1000), yticks=[goal, 1, 100])
+    ax.set(xlim=(0, steps), ylim=(goal / 100, 2e4), yticks=[goal, 1, 100])
     ax.set(xlabel=_("step"), ylabel=_("error E"))
     ax.axhspan(goal / 100, goal, color=style.HIGHLIGHT, alpha=0.55, linewidth=0)
     ax.text(1, goal / 10, _("goal"), va="center")
     ax.axvline(target, color=style.INK, linestyle=":", linewidth=1.4)
-    ax.text(target + 1, 900, _("to beat"), va="top")
-    _key(ax)
+    ax.text(target + 1, 1.5e4, _("to beat"), va="top")
+    _key(ax, "upper right", columns=2)
 
 
 def ravine_run(axes: Sequence[Axes], path: Array, errors: Array, *, plain: bool = False) -> None:
@@ -42,15 +43,15 @@ def ravine_run(axes: Sequence[Axes], path: Array, errors: Array, *, plain: bool 
 def hillside(axes: Sequence[Axes], error: Callable[[Array], Array], dip: float, steps: int) -> None:
     """Draw an error curve with a dip, and beside it a panel for the weight at each step."""
     w = np.linspace(-6.8, 6.8, 300)
-    axes[0].fill_between(w, error(w), -3, color=style.FAINT, alpha=0.5, linewidth=0)
+    axes[0].fill_between(w, error(w), -1, color=style.FAINT, alpha=0.5, linewidth=0)
     axes[0].plot(w, error(w), color=style.INK, linewidth=1.6)
-    axes[0].set(xlim=w[[0, -1]], ylim=(-3, 4.6), xlabel=_("weight w"), ylabel=_("error E"))
+    axes[0].set(xlim=w[[0, -1]], ylim=(-1, 7), xlabel=_("weight w"), ylabel=_("error E"))
     axes[1].set(xlim=(0, steps), ylim=w[[0, -1]], xlabel=_("step"), ylabel=_("weight w"))
     for place, name in [(dip, _("dip")), (0.0, _("valley"))]:
         axes[0].text(place, float(error(np.array(place))) - 0.8, name, ha="center")
         axes[1].axhspan(place - 0.4, place + 0.4, color=style.FAINT, alpha=0.5, linewidth=0)
-        axes[1].text(0.98 * steps, place + 0.5, name, ha="right")
-    _key(axes[1])
+    axes[1].set_yticks([-6, dip, 0, 3, 6], ["−6", _("dip"), _("valley"), "3", "6"])
+    _key(axes[0], "upper center", columns=1)
 
 
 def ball(axes: Sequence[Axes], path: Array, errors: Array, *, plain: bool = False) -> None:
@@ -70,7 +71,7 @@ def rival_curve(ax: Axes, errors: Array, changes: Sequence[int], colour: str) ->
     ax.plot(marked, errors[marked], "D", color=colour, markersize=7, markeredgecolor="white")
 
 
-def _key(ax: Axes) -> None:
+def _key(ax: Axes, place: Any, columns: int) -> None:
     ax.plot([], color=style.MODEL, label=_("your η and μ"))
-    ax.plot([], color=PLAIN, linewidth=1.4, label=_("the same η, no momentum"))
-    ax.legend(loc="upper right", borderaxespad=0, labelspacing=0.2, borderpad=0.2)
+    ax.plot([], color=PLAIN, linewidth=1.4, label=_("no momentum"))
+    ax.legend(loc=place, ncols=columns, borderaxespad=0, labelspacing=0.2, borderpad=0.2)

@@ -56,7 +56,7 @@ def overfitting(seed: int = 0) -> Lab:
         training, validation = (trainer.x, trainer.d), trainer.validation
         plots.regions(axes[0], net, steps=90)
         x, d = validation if held_out else training
-        plots.points(axes[0], x, d, held_out=held_out, size=6.5 if len(x) < 200 else 5)
+        plots.points(axes[0], x, d, held_out=held_out, size=6.5 if len(x) < 400 else 5)
         generalisation.both_errors(axes[1], history)
         generalisation.cursor(axes[1], epoch)
 

@@ -14,7 +14,7 @@ DIP, RIDGE = -3.4, -2.4  # roughly: the local minimum, and the hump between it a
 
 
 def error(w: Array) -> Array:
-    return w**2 / 10 - 1.5 * np.exp(-2 * (w + 3.5) ** 2) - 2 * np.exp(-(w**2) / 2)
+    return 2 + w**2 / 10 - 1.5 * np.exp(-2 * (w + 3.5) ** 2) - 2 * np.exp(-(w**2) / 2)
 
 
 def slope(w: Array) -> Array:

@@ -71,7 +71,7 @@ def stopping_rules(seed: int = 0) -> Lab:
         size=(8.3, 3.7),
         background=background,
         player=Player(start, Watched.epoch, auto=True),
-        min_change=notches(_("1. weights change by under"), off | changes, 0.003),
+        min_change=notches(_("1. largest change below"), off | changes, 0.003),
         target=notches(_("2. misclassified at most"), off | targets, 0.02),
         limit=slider(_("3. limit on epochs"), 50, MOST_EPOCHS, 800, 50),
         noise=slider(_("noise in the data"), 0, 0.3, 0.05, 0.05),
