@@ -131,9 +131,7 @@ class Playground(Lab):
         """Return the present picture as a new figure, with the chief settings and the readout."""
         with mpl.rc_context(style.STYLE):
             figure = Figure(figsize=self._size)
-            axes = style.add_panels(figure, self._panels)
-            self._background(self._values, axes)
-            words = self._draw(self._offered(), axes)
+            words = self.draw_on(figure)
             unusual = (
                 name for name in options.TRAINING[1:] if self._values[name] != options.USUAL[name]
             )
@@ -142,7 +140,7 @@ class Playground(Lab):
                 figure, (controls.shown(self.controls[name]) for name in names), words
             )
         engine: Any = figure.get_layout_engine()
-        place_panels(axes, *engine.get()["rect"][1::2])
+        place_panels(figure.axes, *engine.get()["rect"][1::2])
         return figure
 
     @property
