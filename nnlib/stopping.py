@@ -77,13 +77,12 @@ class History:
 
     def __repr__(self) -> str:
         sentences = {
-            None: _("Trained for {epochs} epochs so far."),
-            "epochs": _("Stopped at the limit of {epochs} epochs."),
-            "settled": _("Stopped after {epochs} epochs: the weights barely change."),
-            "target": _("Stopped after {epochs} epochs: the misclassification target is met."),
+            None: _("Trained up to epoch {epochs} so far."),
+            "epochs": _("Stopped at the limit, epoch {epochs}."),
+            "settled": _("Stopped at epoch {epochs}: the weights barely change."),
+            "target": _("Stopped at epoch {epochs}: the misclassification target is met."),
             "early": _(
-                "Stopped early after {epochs} epochs: the validation error was lowest at "
-                "epoch {best}, and those weights are restored."
+                "Stopped early at epoch {epochs}, and restored the best weights, of epoch {best}."
             ),
             "diverged": _(
                 "Diverged in epoch {next}: the error grew without bound. The last sound weights "

@@ -88,8 +88,12 @@ def shown(control: widgets.Widget) -> str:
 
 def _named(options: Iterable[Any] | Mapping[str, Any]) -> list[tuple[str, Any]]:
     if isinstance(options, Mapping):
-        return list(options.items())
-    return [(_text(option), option) for option in options]
+        pairs = list(options.items())
+    else:
+        pairs = [(_text(option), option) for option in options]
+    if any(value is None for _label, value in pairs):
+        raise ValueError(_("A control cannot hold None. Let 0 or a word stand for it."))
+    return pairs
 
 
 def _text(value: Any) -> str:

@@ -94,12 +94,9 @@ class Lab:
 
     def set(self, **values: Any) -> "Lab":
         """Move controls, as in `lab.set(momentum=0.9)`."""
-        self._setting = True
         try:
-            for name, value in values.items():
-                move(checks.named(name, self.controls, _("a control of this lab")), value)
+            self._move_controls(values)
         finally:
-            self._setting = False
             self._follow()
         return self
 
@@ -146,7 +143,8 @@ class Lab:
         """Click at (x, y) in a panel's own coordinates."""
         with self._showing():
             if self._click:
-                self.set(**self._click(self._offered(), panel, x, y) or {})
+                self._move_controls(self._click(self._offered(), panel, x, y) or {})
+                self._take_in_controls()
 
     def refresh(self) -> None:
         """Redraw, after something other than a control has changed."""
@@ -256,23 +254,35 @@ class Lab:
     def _offered(self) -> dict[str, Any]:
         return self._values | {"run": self.player.run} if self.player else self._values
 
+    def _move_controls(self, values: dict[str, Any]) -> None:
+        """Move several controls, without following each one."""
+        self._setting = True
+        try:
+            for name, value in values.items():
+                move(checks.named(name, self.controls, _("a control of this lab")), value)
+        finally:
+            self._setting = False
+
+    def _changed_controls(self) -> frozenset[str]:
+        now = self._read_controls()
+        return frozenset(name for name in now if now[name] is not self._values[name])
+
     def _follow(self) -> None:
-        """Catch up with the controls. Events that queued up during a drag find nothing to do."""
-        if not vars(self) or self._setting:
-            return
-        old, self._values = self._values, self._read_controls()
-        changed = {name for name, value in self._values.items() if value is not old[name]}
-        if not changed:
-            return
+        """Redraw for the controls. Events that queued up during a drag find nothing to do."""
+        if vars(self) and not self._setting and self._changed_controls():
+            with self._showing():
+                self._take_in_controls()
+
+    def _take_in_controls(self) -> None:
+        changed, self._values = self._changed_controls(), self._read_controls()
         if any(isinstance(self.controls[name], widgets.Dropdown) for name in changed):
             self._canvases.clear()  # a choice may change the kind of picture: start afresh
         if changed.intersection(self._background.names):
             self._stale = set(self._canvases)
-        with self._showing():
-            if player := self.player:
-                restarting = player.start.names + player.advance.names * player.auto
-                if changed.intersection(restarting) or player.run is None:
-                    self._restart()
+        if player := self.player:
+            restarting = player.start.names + player.advance.names * player.auto
+            if changed.intersection(restarting) or player.run is None:
+                self._restart()
 
     @property
     def _player(self) -> Player:
