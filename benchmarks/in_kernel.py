@@ -2,6 +2,7 @@
 
 import gc
 import json
+import math
 from typing import Any
 
 import ipywidgets as widgets
@@ -50,6 +51,15 @@ def show_with_interact(lab: Any, timed: str | None) -> None:
         plt.show()
 
     widgets.interact(redraw, position=widgets.IntSlider(50).add_class("timed"))
+
+
+def classroom_playground() -> Any:
+    """2-8-8-1 on 250 training points in batches of 10, with no limit on its speed."""
+    return nn.labs.playground(data="spiral", layers=[8, 8], speed=math.inf)
+
+
+def epochs(lab: Any) -> int:
+    return lab.run.epoch
 
 
 def megabytes() -> float:

@@ -57,8 +57,9 @@ def test_all_controls_at_one_end_together(name, end):
 
 @every_lab
 def test_reset_repeats_the_run_and_closing_frees_the_widgets(name):
+    make = getattr(nn.labs, name)  # importing ipycanvas makes one widget for good
     before = set(widgets.widget._instances)
-    lab = getattr(nn.labs, name)()
+    lab = make()
     if playable(lab):
         start, later = seen(lab), move(lab)
         assert later != start
