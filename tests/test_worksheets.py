@@ -20,7 +20,10 @@ from nnlib.exercises.worksheets.sheet import TOLERANCE, Sheet
 from nnlib.plots.walkthrough import Walkthrough, example
 from tests.test_stepper import assert_calculator_agrees, plain
 
-needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
+needs_poppler = pytest.mark.skipif(
+    not shutil.which("pdftotext") or mpl.__version_info__ < (3, 11),
+    reason="needs poppler, and a matplotlib that writes symbols as text rather than as shapes",
+)
 NUMBER = r"−?\d+(?:\.\d+)?"
 
 

@@ -168,6 +168,7 @@ class _Labels:
             self._write(where, f"{text} = {_short(value)}", new, plate=bool(i), **look)
             under: dict[str, Any] = {"plate": i not in (0, j), "ha": look.get("ha", "center")}
             if velocity in self.known:
+                below = below - (0.05 * under["plate"], 0)  # clear of the unit's circle
                 self._write(below, "v = " + self._value(velocity), velocity, **under)
             elif slope in self.known:
                 self._slope(below, "", slope, **under)

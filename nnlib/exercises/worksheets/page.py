@@ -24,6 +24,7 @@ BLACK, GREY, PALE, WHITE = 0.0, 0.45, 0.93, 1.0
 SIZE, LEADING = 10.0, 13.5
 
 FAMILIES = {"plain": "DejaVu Sans", "bold": "DejaVu Sans", "code": "DejaVu Sans Mono"}
+MOVED = b"q 1 0 0 1 %.2f %.2f cm\n%bQ\n"  # PDF commands, with their origin at (x, y)
 FROM_THE_TOP = Affine2D().scale(1, -1).translate(0, HEIGHT)
 
 
@@ -44,7 +45,7 @@ class Page(Artist):
         self.boxes: list[tuple[Path, float | None, float | None]] = []
         self.texts: list[tuple[float, float, str, FontProperties]] = []
         self._file: PdfFile | None = None
-        self._typeset: dict[tuple[float, float, str, FontProperties], bytes] = {}
+        self._typeset: dict[tuple[str, FontProperties], bytes] = {}
 
     def fill(self, blocks: Sequence[Block]) -> None:
         """Replace the page's contents by some blocks, one under another."""
@@ -118,19 +119,20 @@ class Page(Artist):
         renderer.check_gc(pen, (BLACK,) * 3)  # now, so that no text's commands include the colour
         if renderer.file is not self._file:  # each file numbers its own fonts and characters
             self._file, self._typeset = renderer.file, {}
-        for piece in self.texts:
-            if piece not in self._typeset:
-                self._typeset[piece] = _commands(renderer, pen, *piece)
-            renderer.file.write(self._typeset[piece])
+        for x, y, text, font in self.texts:
+            commands = self._typeset.get((text, font))
+            if commands is None:
+                commands = self._typeset[text, font] = _commands(renderer, pen, text, font)
+            renderer.file.write(MOVED % (x, HEIGHT - y, commands))
         pen.restore()
 
 
-def _commands(renderer: Any, pen: Any, x: float, y: float, text: str, font: Any) -> bytes:
-    """Return the PDF commands that write a text, to be used on every page that repeats it."""
+def _commands(renderer: Any, pen: Any, text: str, font: FontProperties) -> bytes:
+    """Return the PDF commands that write a text at the origin, to be used wherever it recurs."""
     file = renderer.file
     page, file.currentstream = file.currentstream, io.BytesIO()
     try:
-        renderer.draw_text(pen, x, HEIGHT - y, text, font, 0)
+        renderer.draw_text(pen, 0, 0, text, font, 0)
         return file.currentstream.getvalue()
     finally:
         file.currentstream = page

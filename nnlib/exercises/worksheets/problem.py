@@ -16,9 +16,11 @@ from numbers import Integral
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from nnlib.backprop import backprop
 from nnlib.checks import Array
 from nnlib.convolution import Conv2D
 from nnlib.language import _
+from nnlib.losses import squared_error
 from nnlib.network import Network, mlp
 from nnlib.plots.calculator import Formula, Line, Quantity
 from nnlib.plots.notation import symbol
@@ -123,7 +125,7 @@ def problem_for(student: str | int, seed: str | int = "") -> Problem:
         eta, mu = dice.pick(RATES, 1).item(), dice.pick(MOMENTA, 1).item()
         velocity = dice.pick(VELOCITIES, 12)
         problem = Problem(student, seed, net, x, d, eta, mu, velocity, convolution)
-        if _instructive(problem.work):
+        if _instructive(problem):
             return problem
 
 
@@ -151,11 +153,13 @@ def _distinct_and_awake(net: Network, x: Array) -> bool:
     return bool(sums.min() > 0.105 and sums.max() < LARGEST_SUM)
 
 
-def _instructive(work: Walkthrough) -> bool:
+def _instructive(problem: Problem) -> bool:
     """Whether no answer vanishes, and the error visibly falls."""
-    steps = work.updated.parameters - work.net.parameters
-    smallest = np.abs([work.before.gradient, steps]).min()
-    return bool(smallest >= SMALLEST and work.before.error - work.after.error >= SMALLEST)
+    if np.abs(backprop(problem.net, problem.x, problem.d, squared_error).gradient).min() < SMALLEST:
+        return False  # as most are, and this is far quicker than the whole solution
+    work = problem.work
+    shortest = np.abs(work.updated.parameters - work.net.parameters).min()
+    return bool(min(shortest, work.before.error - work.after.error) >= SMALLEST)
 
 
 def _convolution(dice: Dice) -> Convolution:

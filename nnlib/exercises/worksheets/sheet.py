@@ -28,7 +28,7 @@ from nnlib.plots.diagram import Diagram
 from nnlib.plots.notation import symbol
 from nnlib.plots.walkthrough import UNITS, Name, Walkthrough, weight
 
-TOLERANCE = 0.0003  # how far an answer strays when every step is rounded to four decimals
+TOLERANCE = 0.0005  # rounding every step to four decimals strays by up to about 0.0003
 DRAWING, SQUARE = 180.0, 20.0  # the height of the network, and the side of a pixel
 
 Cell = str | Line  # something given, or something to work out
@@ -154,9 +154,7 @@ class Sheet:
         yield self._table([76, 40, 132, 158, 105], heads, rows, named=False)
 
         yield self._heading(5, _("The new error"))
-        yield self._task(
-            _("Go forwards again with the new weights and biases. How far has E fallen?")
-        )
+        yield self._task(_("Go forwards again with the new weights and biases. E should fall."))
         again = _lines(Walkthrough(work.updated, problem.x, problem.d, 0))
         yield self._forward_table(again, [work.steps[-1].line], headed=False)
 
@@ -258,7 +256,7 @@ class Sheet:
 
             def working(top: float, height: float) -> None:
                 for row, text in enumerate(sums):
-                    page.text(LEFT, top + 5 + 10 * row, text, size=8)
+                    page.text(LEFT, top + 5 + 10 * row, text, size=8.5)
 
             yield Block(10 * len(sums) + 2, working)
 
