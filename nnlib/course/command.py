@@ -3,11 +3,13 @@
 import argparse
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from nnlib.course import CourseError, copies, readiness, worksheet
 from nnlib.language import _
+
+Command = Callable[[argparse.Namespace], int]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -15,9 +17,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a folder's letters
     parser = _parser()
-    options, options.others = parser.parse_known_args(arguments)
-    if options.others and options.command != "open":
-        parser.error(_("unknown option: {options}").format(options=" ".join(options.others)))
+    options, others = parser.parse_known_args(arguments)
+    options.others = others
+    if others and options.command != "open":
+        parser.error(_("unknown option: {options}").format(options=" ".join(others)))
     try:
         return options.run(options)
     except CourseError as error:
@@ -28,7 +31,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="nnlib", allow_abbrev=False)
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def add(name: str, run: object, purpose: str) -> argparse.ArgumentParser:
+    def add(name: str, run: Command, purpose: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         command.set_defaults(run=run)
         return command

@@ -13,7 +13,8 @@ SETTINGS = Path(__file__).parent / "settings"
 def separate(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     """Tell folders from JupyterLab's options: in `--port 8889 here`, 8889 is no folder."""
     without_value = {*LabApp.flags, *serverapp.flags, "help-all", "version"}
-    folders, options = [], []
+    folders: list[str] = []
+    options: list[str] = []
     value_follows = False
     for argument in arguments:
         is_option = argument.startswith("-")
