@@ -38,7 +38,9 @@ def split(
         if not shuffle:
             raise ValueError(_("Rows kept in order cannot be stratified. Leave out stratify."))
         places = np.argsort(_share_of_class_before(_classes(x, stratify)[order]), kind="stable")
-    parts = [order[np.sort(part)] for part in np.split(places, _cuts(shares, n))]
+    parts = [order[part] for part in np.split(places, _cuts(shares, n))]
+    if stratify is not None:  # or each part would take the classes in a fixed pattern
+        parts = [rng.permutation(rows) for rows in parts]
     return [_take(x, rows) if d is None else (_take(x, rows), _take(d, rows)) for rows in parts]
 
 
