@@ -92,7 +92,7 @@ class Interpreter:
 
     def text(self, column: Array, name: str, verbatim: bool = False) -> Any:
         """Return the column as text. Call this last: other columns show what NA means."""
-        codes, found = pd.factorize(column.astype(object))
+        codes, found = pd.factorize(column)
         distinct, markers = set(found), {"", *self.missing}
         if not verbatim:
             markers |= ERRORS | (SIGNS - {"-", "−"} if "+" in distinct else SIGNS)
@@ -159,7 +159,7 @@ class Interpreter:
             )
             choices = {"missing": _("count them as missing"), "text": _("keep the column as text")}
             raise AmbiguousTable(question.format(**fields), "stray_words", choices, name)
-        accept = self.stray_words == "missing" and (few or 2 * count <= len(cells))
+        accept = few and self.stray_words == "missing"
         sentence = (
             _("In {name}, {count:,} odd cell(s) count as missing, such as {cell} in row {row}.")
             if accept

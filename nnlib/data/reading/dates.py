@@ -22,7 +22,7 @@ DATE = re.compile(
     r"(?: ?\(?[pe]\))?",  # statistical offices mark provisional and estimated periods
     re.IGNORECASE,
 )
-ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?")
+ISO = re.compile(YEAR + r"-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?")
 
 
 def orders() -> dict[str, str]:
@@ -105,8 +105,8 @@ def _iso(match: re.Match[str] | None, order: str) -> str:
         return ""
     if month.isalpha():
         month = str(MONTHS.index(month[:3].casefold()) + 1)
-    elif len(month) > 2 or (not c and len(month) == 1 and re.match(r"\d+[.,]\d+$", match[0])):
-        return ""
+    elif len(month) > 2 or (not c and len(month) == 1 and re.match(r"\d+[-.,]\d+$", match[0])):
+        return ""  # 2024.1 is a number, and 2024-1 may be a term
     if not c and re.match(r"\d+[.,]\d{4}$|\d+,", match[0]):  # 1.2024 and 2024,01 are numbers
         return ""
     if len(year) < 4:  # 10-Jan, 1.2.10 and 1-2-3 are not taken for dates

@@ -9,6 +9,7 @@ from itertools import islice
 
 import charset_normalizer
 
+from nnlib.data.reading import limits
 from nnlib.data.reading.grid import Grid, gather, tidy
 from nnlib.data.reading.report import AmbiguousTable, Report, quoted
 from nnlib.language import _
@@ -22,6 +23,8 @@ def separators() -> dict[str, str]:
 
 def read(data: bytes, encoding: str | None, separator: str | None, report: Report) -> Grid:
     text = tidy(_decode(data, encoding, report))
+    if not re.search(r"[^\s,;]", text):
+        return gather([])
     if hint := re.match(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
         text, separator = text[hint.end() :], separator or hint[1]
         report.say(_("The first line names the separator: {items}."), hint[0])
@@ -31,6 +34,8 @@ def read(data: bytes, encoding: str | None, separator: str | None, report: Repor
         report.say(_("Cells are separated by {name}."), name=name)
     else:
         report.say(_("No separator was found, so each line is one cell."))
+    limits.check("rows", text.count("\n"))  # at once, rather than on reaching the limit
+    limits.check("cells", text.count(separator or "\0"))
     grid = gather(_rows(text, separator, strict=True))
     grid.separator = separator
     return grid
@@ -38,15 +43,21 @@ def read(data: bytes, encoding: str | None, separator: str | None, report: Repor
 
 def _decode(data: bytes, encoding: str | None, report: Report) -> str:
     allowed = [encoding] if encoding else list(ENCODINGS)
-    match = charset_normalizer.from_bytes(data, cp_isolation=allowed).best()
+    # A sample of one letter leaves it to whether all the bytes are valid. The usual samples are
+    # judged as prose, which takes a UTF-8 table with a − in it for Windows-1252.
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=allowed, steps=1, chunk_size=1, threshold=10
+    ).best()
     if match is None:
         raise ValueError(
             _(
                 "This file is not text in {tried}. If it is a table, save it as 'CSV UTF-8', "
                 "or name its encoding, as in encoding='shift_jis'."
-            ).format(tried=", ".join(ENCODINGS.get(name, name) for name in allowed))
+            ).format(tried=", ".join(ENCODINGS.get(name, repr(name)) for name in allowed))
         )
     report.say(_("The text is in {name}."), name=ENCODINGS.get(match.encoding, match.encoding))
+    if not encoding and not match.encoding.startswith("utf"):
+        report.say(_("If letters look wrong, name another encoding, as in encoding='cp1252'."))
     return str(match)
 
 
@@ -55,7 +66,7 @@ def _rows(text: str, separator: str | None, strict: bool = False) -> Iterator[li
     if separator == " ":
         text = re.sub(r"[ \t]+(?=[\r\n]|$)", "", re.sub(r"[ \t]+", " ", text))
     else:  # spaces after a closing quote
-        text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)
+        text = re.sub(rf'"(?<!"") +(?=[{re.escape(separator)}\r\n]|$)', '"', text)
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # StringIO takes 4 bytes a letter
     # Unlike pandas.read_csv, this tells a row that is short from one that ends in empty cells.
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
@@ -83,8 +94,9 @@ def _find_separator(text: str) -> str | None:
             return None
     agreeing = {}
     for separator in separators():
-        rows = [row for row in islice(_rows(text, separator), 200) if "".join(row).strip()]
-        lengths = Counter(len(row) for row in rows if len(row) > 1)
+        rows = [row for row in islice(_rows(text, separator), 200) if "".join(row).strip(" \t,;")]
+        cut = [row for row in rows if separator != "\t" or any(row[:-1])]  # not merely indented
+        lengths = Counter(len(row) for row in cut if len(row) > 1)
         if lengths and 3 * lengths.total() >= len(rows):
             agreeing[separator] = max(lengths.values())
     best = [separator for separator in agreeing if agreeing[separator] == max(agreeing.values())]
@@ -93,7 +105,7 @@ def _find_separator(text: str) -> str | None:
         numbers = [line for line in lines if " " in line.strip() and re.fullmatch(spaced, line)]
         return " " if numbers and len(numbers) >= len(lines) - 1 else None
     decimal_commas = best[1:] == [","] and not re.search(r"\D,|,\D", lines[-1])
-    if len(best) > 1 and best[0] != "\t" and not decimal_commas:
+    if len(best) > 1 and not decimal_commas:
         raise AmbiguousTable(
             _("The line {line} can be cut into cells in more than one way.").format(
                 line=quoted(lines[-1])

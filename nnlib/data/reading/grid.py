@@ -20,6 +20,10 @@ class Grid:
     separator: str | None = None
     stored_as_numbers: set[int] = field(default_factory=set)  # a sheet's columns with fractions
 
+    def column(self, place: int, rows: Array) -> Array:
+        """Return some rows of a column as Python's strings."""
+        return self.cells[:, place].astype(object)[rows]
+
 
 def gather(rows: Iterable[Sequence[str]]) -> Grid:
     """Pad the rows to one length, and stop as soon as they pass a limit."""
@@ -34,7 +38,7 @@ def gather(rows: Iterable[Sequence[str]]) -> Grid:
         padded = (row if len(row) == width else [*row, *[""] * (width - len(row))] for row in block)
         flat = np.array(list(map(str.strip, chain.from_iterable(padded))), dtype=TEXT)
         blocks.append(flat.reshape(len(block), width))
-    cells, end = np.zeros((len(lengths), width), dtype=TEXT), len(lengths)
+    cells, end = np.zeros((len(lengths), width), dtype=TEXT, order="F"), len(lengths)
     while blocks:
         last = blocks.pop()
         cells[end - len(last) : end, : last.shape[1]] = last

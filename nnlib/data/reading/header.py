@@ -111,7 +111,9 @@ class Top:
     def _header_of_words(self, start: int) -> int:
         """Among words, a name is a cell that does not come again in a column of categories."""
         below = self.cells[start + 1 :]
-        below = below[(below != self.cells[start]).any(axis=1)]
+        copies = (below == self.cells[start]).all(axis=1)
+        if 10 * copies.sum() < len(below):  # so few may be a header that is repeated
+            below = below[~copies]
         categories = np.array([2 * len(set(c)) <= len(c) for c in below.T.tolist()])
         recurs = (below == self.cells[start]).any(axis=0)
         if not len(below) or (categories.any() and not recurs.any()):

@@ -17,7 +17,7 @@ from nnlib.language import _
 PLAIN = str.maketrans("−–－＋．，％’０１２３４５６７８９", "---+.,%'0123456789")
 NINES = str.maketrans("012345678", "9" * 9)
 CURRENCY = r"[$€£¥₩￦₹]|US\$|R\$|USD|EUR|GBP|KRW"
-WORD = r"(?<= )(?![eE]\b)[a-zA-Z][a-zA-Z/²]{0,6}"
+WORD = r"(?<= )(?![eE]\b)[a-z][a-zA-Z/²]{0,6}"
 UNIT = rf"{CURRENCY}|%|°[CF]?|℃|[kmc]m|[km]g|[㎡㎏㎝㎞]|[원명개세회건점년]|{WORD}"
 NUMBER = re.compile(
     rf"(?P<open>\()?[-+]?(?:(?P<before>{CURRENCY}) ?-?)?"
@@ -60,11 +60,11 @@ class Numbers:
         self.marked = {s for s in self.fitting["."] | self.fitting[","] if "." in s or "," in s}
 
     def code(self) -> str | None:
-        """Return a cell that would be spoilt as a number: 007, or one of over 15 digits."""
+        """Return a cell that would be spoilt as a number: 007, +821012345678, or over 15 digits."""
         if self.marked:
             return None
         padded = re.search(r"\x00(0\d+)(?![^\x00])", "\0" + self.text)
-        long = [shape for shape in self.matches if re.fullmatch("[-+]?9{16,}", shape)]
+        long = [shape for shape in self.matches if re.fullmatch(r"-?9{16,}|\+9{10,}", shape)]
         return padded[1] if padded else self._first(long[0]) if long else None
 
     def decimal_mark(self, name: str, otherwise: str | None) -> tuple[str, bool]:

@@ -94,7 +94,7 @@ def _columns(
     def typed(name: str) -> Any:
         place = found.columns[name]
         decimal = "." if place in grid.stored_as_numbers else None
-        return reader.typed(grid.cells[:, place][found.rows], name, decimal)
+        return reader.typed(grid.column(place, found.rows), name, decimal)
 
     columns: dict[str, Any] = dict.fromkeys(found.columns)
     doubtful = []
@@ -103,14 +103,17 @@ def _columns(
             columns[name] = None if name in verbatim else typed(name)
         except AmbiguousTable:
             doubtful.append(name)
-    # Where commas separate cells, and in Korea, the decimal mark is the point.
-    custom = {"."} if grid.separator == "," or re.search("[가-힣]", "".join(columns)) else set()
+    # Where commas separate cells, and in Korea, a comma in a number marks thousands.
+    korean = re.search("[가-힣]", "".join(columns)) and not any(
+        "." in "".join(grid.column(found.columns[name], found.rows)) for name in doubtful
+    )
+    custom = {"."} if grid.separator == "," or korean else set()
     reader.decimal = reader.decimal or _only(reader.marks_shown or custom)
     reader.date_order = reader.date_order or _only(reader.orders_shown)
     columns.update({name: typed(name) for name in doubtful})
     for name, place in found.columns.items():
         if columns[name] is None:
-            columns[name] = reader.text(grid.cells[:, place][found.rows], name, name in verbatim)
+            columns[name] = reader.text(grid.column(place, found.rows), name, name in verbatim)
     return columns
 
 
