@@ -182,7 +182,7 @@ GOOD = table(a=[1.0, 2.0], w=["x", "y"], t=[3.0, 5.0])
         (lambda: Preprocessor(GOOD.assign(t=7), "t"), "nothing to learn"),
         (lambda: Preprocessor(GOOD.assign(t=[1, None]), "t"), "never filled in"),
         (lambda: Preprocessor(GOOD[["t"]], "t"), "No input is left"),
-        (lambda: Preprocessor(GOOD.assign(a=pd.Timestamp("2020"))), "dates"),
+        (lambda: Preprocessor(GOOD.assign(a=pd.Timedelta("1D"))), "dates"),
         (lambda: Preprocessor(GOOD.assign(a=[-1e308, 1e308])), "too large"),
         (lambda: Preprocessor(nn.data.cars()), "'model' has 319 different values"),
         (lambda: Preprocessor(GOOD).inputs(GOOD.assign(a=["1", "1,5"])), "such as '1,5'"),

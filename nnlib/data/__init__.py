@@ -3,6 +3,7 @@
 Nothing is downloaded, and pandas loads only when a table is wanted.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from nnlib import checks
@@ -18,24 +19,29 @@ from nnlib.language import _
 if TYPE_CHECKING:
     from nnlib.data.preprocessing import Preprocessor
     from nnlib.data.reading.table import read_table
+    from nnlib.data.study.plan import propose
+    from nnlib.data.study.saving import save_csv
+    from nnlib.data.study.verdict import compare
 
 __all__ = [
     "Preprocessor", "blobs", "cars", "cheese", "circles", "constant_baseline", "diamonds", "digits",
     "features", "gate", "hills", "linear_baseline", "loans", "moons", "penguins",
     "permutation_importance", "photograph", "plane", "spiral", "split", "wave", "xor",
-    "AmbiguousTable", "read_table",
+    "AmbiguousTable", "compare", "propose", "read_table", "save_csv",
 ]  # fmt: skip
+
+_ON_FIRST_USE = {
+    "Preprocessor": "preprocessing",
+    "read_table": "reading.table",
+    "propose": "study.plan",
+    "save_csv": "study.saving",
+    "compare": "study.verdict",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name == "Preprocessor":
-        from nnlib.data.preprocessing import Preprocessor
-
-        return Preprocessor
-    if name == "read_table":
-        from nnlib.data.reading.table import read_table
-
-        return read_table
+    if name in _ON_FIRST_USE:
+        return getattr(import_module(f"nnlib.data.{_ON_FIRST_USE[name]}"), name)
     raise AttributeError(checks.unknown_name(name, __all__, _("a part of nn.data")))
 
 

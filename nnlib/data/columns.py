@@ -97,8 +97,7 @@ class Number(Column):
     def decode(self, scaled: Array) -> Array:
         """Undo the scaling and the logarithm."""
         with np.errstate(over="ignore"):
-            x = scaled * self.width + self.centre
-            x = np.exp(x) - self.shift if self.skewed else x
+            x = self._unbend(scaled * self.width + self.centre)
         if not np.isfinite(x).all():
             raise ValueError(
                 _(
@@ -109,7 +108,7 @@ class Number(Column):
         return x
 
     def describe(self) -> str:
-        formula = f"log({_plus(self.shift)})" if self.skewed else "x"
+        formula = self._formula()
         if (self.centre, self.width) == (0, 1):
             return formula if self.skewed else _("unchanged")
         centred = f"({_plus(-self.centre, formula)})" if self.centre else formula
@@ -120,9 +119,75 @@ class Number(Column):
             return x
         return np.log1p(x - self.low) if self.shift else np.log(x)
 
+    def _unbend(self, x: Array) -> Array:
+        return np.exp(x) - self.shift if self.skewed else x
+
+    def _formula(self) -> str:
+        return f"log({_plus(self.shift)})" if self.skewed else "x"
+
     def _out_of_reach(self) -> ValueError:
         message = _("The numbers in {name!r} are too large or too small to scale. Check its unit.")
         return ValueError(message.format(name=self.name))
+
+
+class LongTailed(Number):
+    """A quantity with outliers. asinh is straight near the median, and a logarithm far from it."""
+
+    def __init__(self, cells: pd.Series, scale: str) -> None:
+        x = floats(cells)
+        self.middle, self.spread = middle_and_spread(x[np.isfinite(x)])
+        super().__init__(cells, scale)
+        self.role = "long-tailed"
+
+    def _bend(self, x: Array) -> Array:
+        return np.arcsinh((x - self.middle) / self.spread)
+
+    def _unbend(self, x: Array) -> Array:
+        return np.sinh(x) * self.spread + self.middle
+
+    def _formula(self) -> str:
+        return f"asinh(({_plus(-self.middle)}) / {plain(self.spread)})"
+
+
+class Date(Column):
+    """A moment: how late it is, and a sine and cosine for each cycle that the rows go round."""
+
+    role = "date"
+
+    def __init__(self, cells: pd.Series, scale: str) -> None:
+        super().__init__(cells)
+        days = _days(cells)
+        self.trend = Number(days, scale)
+        known = np.unique(days.dropna())
+        if not self.trend.names:
+            self.names = []
+            return
+        span, step = np.ptp(known), np.median(np.diff(known))
+        cycles = {"year": 365.2425, "week": 7.0, "day": 1.0}
+        self.cycles = {name: n for name, n in cycles.items() if span >= 0.99 * n and step < n / 2}
+        self.names += [f"{self.name}:{f}({name})" for name in self.cycles for f in ("sin", "cos")]
+
+    def encode(self, cells: pd.Series, notes: list[str]) -> Array:
+        days = _days(cells)
+        x = days.to_numpy()
+        sentence = _("{name}: {count} missing cell(s) took the middle date of the training rows.")
+        self._note(notes, sentence, cells, np.isnan(x))
+        low, high = self.trend.low, self.trend.high
+        sentence = _(
+            "{name}: {count} cell(s), such as {first}, lie far outside the training dates. "
+            "Do not trust those predictions."
+        )
+        self._note(notes, sentence, cells, (x < 2 * low - high) | (x > 2 * high - low))
+        waves = [f(2 * np.pi * x / n) for n in self.cycles.values() for f in (np.sin, np.cos)]
+        return np.nan_to_num(np.column_stack([self.trend.encode(days, []), *waves]))
+
+    def describe(self) -> str:
+        if not self.cycles:
+            return _("the time passed")
+        words = {"year": _("year"), "week": _("week"), "day": _("day")}
+        return _("the time passed, and a sine and cosine of the place in each: {cycles}").format(
+            cycles=listed([words[name] for name in self.cycles])
+        )
 
 
 class Categories(Column):
@@ -212,6 +277,8 @@ def fit(cells: pd.Series, role: Any, scale: str) -> Column | None:
     kinds: dict[str, Callable[[], Column | None]] = {
         "number": lambda: Number(cells, scale),
         "skewed": lambda: Number(cells, scale, skewed=True),
+        "long-tailed": lambda: LongTailed(cells, scale),
+        "date": lambda: Date(cells, scale),
         "nominal": lambda: Nominal(cells),
         "ordinal": lambda: Ordinal(cells),
         "left out": lambda: None,
@@ -223,7 +290,21 @@ def usual_role(cells: pd.Series) -> str:
     """The role that a column's type suggests."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return "ordinal" if cells.dtype.ordered else "nominal"
-    return "number" if cells.infer_objects().dtype.kind in "biufmM" else "nominal"
+    kind = cells.infer_objects().dtype.kind
+    return "date" if kind == "M" else "number" if kind in "biufm" else "nominal"
+
+
+def role_names() -> dict[str, str]:
+    """Each role, and its name for a reader."""
+    return {
+        "number": _("number"),
+        "skewed": _("skewed"),
+        "long-tailed": _("long-tailed"),
+        "nominal": _("nominal"),
+        "ordinal": _("ordinal"),
+        "date": _("date"),
+        "left out": _("left out"),
+    }
 
 
 def floats(cells: pd.Series) -> Array:
@@ -231,8 +312,8 @@ def floats(cells: pd.Series) -> Array:
     if cells.dtype.kind in "mM":
         raise ValueError(
             _(
-                "The column {name!r} holds dates or times. Turn it into a number, such as "
-                "the days since a fixed date, or give it the role 'left out'."
+                "The column {name!r} holds dates or times. Give dates the role 'date', turn "
+                "durations into numbers, or give it the role 'left out'."
             ).format(name=cells.name)
         )
     x = pd.to_numeric(cells, errors="coerce").to_numpy(np.float64, na_value=np.nan)
@@ -252,6 +333,13 @@ def is_flag(x: Array) -> bool:
     return bool(((x == 0) | (x == 1)).all())
 
 
+def middle_and_spread(x: Array) -> tuple[float, float]:
+    """The median, and the median distance from it of the numbers that differ from it."""
+    middle = float(np.median(x)) if x.size else 0.0
+    distances = np.abs(x[x != middle] - middle)
+    return middle, float(np.median(distances)) if distances.size else 1.0
+
+
 def plain(value: float) -> str:
     """Write a number briefly: four digits, but whole numbers of everyday size in full."""
     return (f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}").replace("-", "−")
@@ -264,6 +352,21 @@ def listed(items: Sequence[object], most: int = 8) -> str:
 
 def _plus(value: float, formula: str = "x") -> str:
     return f"{formula} {'+' if value > 0 else '−'} {plain(abs(value))}" if value else formula
+
+
+def _days(cells: pd.Series) -> pd.Series:
+    """Count the days since 1970, by the local clock."""
+    dates = cells
+    if cells.dtype.kind != "M":
+        dates = pd.to_datetime(cells.astype("string"), errors="coerce", format="ISO8601")
+        if (others := dates.isna() & cells.notna()).any():
+            raise ValueError(
+                _(
+                    "The column {name!r} should hold dates, but {count} cell(s) do not, such as "
+                    "{first!r}. Write them like 2024-01-31, or give the column another role."
+                ).format(name=cells.name, count=others.sum(), first=cells[others].tolist()[0])
+            )
+    return (dates.dt.tz_localize(None) - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=1)
 
 
 def _sorted_levels(cells: pd.Series) -> list[Hashable]:

@@ -24,8 +24,9 @@ class Preprocessor:
         prices = prepare.predictions(net(prepare.inputs(new_rows)))
 
     target   the column to predict, if any
-    roles    for any column: "number", "skewed", "nominal", "ordinal", "left out", or its levels
-             from lowest to highest. By default numbers are numbers and words are nominal.
+    roles    for any column: "number", "skewed", "long-tailed", "nominal", "ordinal", "date",
+             "left out", or its levels from lowest to highest.
+             By default numbers are numbers, dates are dates and words are nominal.
     scale    for numbers: "standard" (mean 0, standard deviation 1), "0-1" or "none"
     quiet    do not print which cells were patched; `notes` still tells
     """
@@ -192,6 +193,9 @@ def _target(cells: pd.Series, role: Any, scale: str) -> Number | Categories:
         if role == "number" and columns.is_flag(columns.floats(cells)):
             role = "nominal"
     column = columns.fit(cells, role, scale)
+    if isinstance(column, columns.Date):
+        message = _("The target {name!r} holds dates. Predict a number of days instead.")
+        raise ValueError(message.format(name=cells.name))
     if not isinstance(column, Number | Categories):
         raise ValueError(_("The target {name!r} cannot be left out.").format(name=cells.name))
     if not column.names:
@@ -209,13 +213,7 @@ def _described(column: Column | None) -> tuple[str, str]:
         return _("left out"), _("nothing, as asked")
     if not column.names:
         return _("left out"), _("nothing: it never varies in the training rows")
-    roles = {
-        "number": _("number"),
-        "skewed": _("skewed"),
-        "nominal": _("nominal"),
-        "ordinal": _("ordinal"),
-    }
-    return roles[column.role], column.describe()
+    return columns.role_names()[column.role], column.describe()
 
 
 def _require(table: pd.DataFrame, names: list[Hashable]) -> None:
