@@ -1,0 +1,44 @@
+"""The table lab with no control touched: its verdicts, and its time on a large file."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import nnlib as nn
+from nnlib.data.study.source import EXAMPLES
+
+SPLITS, ROWS = 5, 500_000
+
+
+def large_table() -> pd.DataFrame:
+    """Twenty columns. The noise in the price has a standard deviation of 0.3."""
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(ROWS, 16)).round(4)
+    town = rng.choice(list("abcdefgh"), ROWS)
+    price = x[:, 0] * x[:, 1] + np.sin(x[:, 2]) + (town == "a") + rng.normal(0, 0.3, ROWS)
+    income = rng.lognormal(10, 1, ROWS).round()
+    table = pd.DataFrame(x).add_prefix("x")
+    return table.assign(town=town, income=income, id=range(ROWS), price=price.round(3))
+
+
+def main() -> None:
+    for name in EXAMPLES:
+        lab = nn.labs.table(name)
+        verdicts = [lab.choose(seed=seed).verdict for seed in range(SPLITS)]
+        medians = pd.DataFrame([each.scores for each in verdicts]).median().round(3).to_dict()
+        print(name, medians, f"wins {sum(each.wins for each in verdicts)} of {SPLITS}")
+    with tempfile.TemporaryDirectory() as folder:
+        large_table().to_csv(path := Path(folder) / "large.csv", index=False)
+        steps = {"load": lambda: lab.load(path), "train": lab.finish, "judge": lambda: lab.verdict}
+        for name, step in steps.items():
+            start = time.process_time()
+            step()
+            print(f"{name}: {time.process_time() - start:.1f} s")
+        print(lab.verdict)
+
+
+if __name__ == "__main__":
+    main()
