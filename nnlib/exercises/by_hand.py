@@ -56,6 +56,7 @@ class ByHand(Exercise):
             return _("The size is right, but the sign is not.")
         if same_by_hand(found / 100, wanted):
             return _("It is 100 times too large. Write a share such as 25% as `0.25`.")
-        if same_by_hand(found, wanted, figures=1) or np.allclose(found, wanted, 0.05, 0):
+        close = same_by_hand(found, wanted, figures=1) or np.allclose(found, wanted, 0.05, 0)
+        if close and wanted.dtype.kind == "f":  # a count has no digits to lose
             return _("It is close. Check the arithmetic, and keep more digits along the way.")
         return _("It matches none of the usual mistakes. Write out each step, and check it.")

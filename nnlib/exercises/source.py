@@ -54,6 +54,10 @@ def helpers_of(function: Function) -> dict[str, Any]:
 def crash(function: Function, error: Exception) -> Listing:
     """Show an exception, with the student's last line that led to it."""
     message = f"{type(error).__name__}: {error}"
+    if isinstance(error, TypeError) and "bitwise_xor" in message:
+        message += "\n" + _("In Python a power is written with **, not with ^.")
+    elif isinstance(error, TypeError) and "Python scalars" in message:
+        message += "\n" + _("The functions of math take one number. Those of np take whole arrays.")
     notebook = getattr(function, "__globals__", None)
     own = [place for place in walk_tb(error.__traceback__) if place[0].f_globals is notebook]
     if not own:

@@ -50,6 +50,8 @@ def dividing_line(ax: Axes, w: Array, b: float) -> None:
         arrow = {"arrowstyle": "-|>", "color": style.INK, "linewidth": 1.8, "shrinkA": 0}
         if np.abs(foot - middle).max() < 1.1:
             ax.annotate("", foot + 0.32 * w / length, foot, arrowprops=arrow)
+        elif abs(middle @ w + b) > 1.1 * np.abs(w).sum():
+            ax.text(0.5, 0.5, _("the line is out of view"), ha="center", va="center")
 
 
 def gate_records(ax: Axes, x: Array, d: Array, wrong: Array, chosen: int) -> None:

@@ -48,6 +48,7 @@ def sizes() -> ByHand:
             _("The padding is missing."): {"width": 14},
             _("The stride is missing."): {"width": 32},
             _("A window that does not fit is not counted: round down."): {"width": 17},
+            _("A map has a whole number of columns. The brackets round down."): {"width": 16.5},
             _("Those are the weights alone. Biases are parameters too."): {"parameters": 750},
             _("A filter has a slice of weights for every channel."): {"parameters": 260},
             _("A filter has one bias, however many channels it reads."): {"parameters": 780},

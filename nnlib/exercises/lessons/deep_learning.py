@@ -114,6 +114,7 @@ def normalizing() -> Write:
             arrays((5, 3), 3, 3),
             arrays((4, 4), 4, 4),
             (np.array([[3.0, 1.0], [3.0, 2.0], [3.0, 6.0]]), gamma, beta),
+            (np.array([[0.001, 1.0], [0.003, 2.0], [0.002, 6.0]]), gamma, beta),
         ],
         mistakes={
             _("This runs along the wrong axis. Each unit is standardised over the records."): (
@@ -130,6 +131,9 @@ def normalizing() -> Write:
             ),
             _("Multiply by γ first, and add β afterwards."): (
                 lambda u, gamma, beta: batch_norm(u, gamma, gamma * beta)
+            ),
+            _("ε belongs under the square root, beside the variance."): (
+                lambda u, gamma, beta: gamma * (u - u.mean(axis=0)) / (u.std(axis=0) + 1e-5) + beta
             ),
             _("A unit whose sums are all equal gives 0 / 0. That is what ε is for."): (
                 lambda u, gamma, beta: gamma * (u - u.mean(axis=0)) / u.std(axis=0) + beta

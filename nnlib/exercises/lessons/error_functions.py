@@ -144,7 +144,7 @@ def no_overflow() -> Write:
             _("One shift for the whole table turns a much lower row into 0 / 0."): (
                 shifted_by(np.max)
             ),
-            _("Taking off the mean can still leave a huge exponent."): (
+            _("This shift can still leave a huge exponent."): (
                 shifted_by(lambda u: u.mean(axis=1, keepdims=True))
             ),
             _("The shift must be the same all along a row. Check its axis, and `keepdims`."): [

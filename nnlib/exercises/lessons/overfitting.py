@@ -28,6 +28,9 @@ def patience() -> ByHand:
             _("Falling is not enough. Only a new lowest error starts the wait afresh."): {
                 "stops_after": 10
             },
+            _("That waits one epoch too many. The wait begins right after the lowest error."): {
+                "stops_after": 9
+            },
             _("The run goes back to its best weights, not its last."): {"keeps": 8},
             _("The run stopped before it saw that epoch."): {"keeps": 10},
         },

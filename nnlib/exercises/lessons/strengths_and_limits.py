@@ -12,24 +12,26 @@ from nnlib.language import _
 
 @declare("11.1")
 def reading_a_matrix() -> ByHand:
-    (quiet, alarms), (missed, found) = (150, 20), (6, 24)
-    total = quiet + alarms + missed + found
+    (quiet, alarms), (overlooked, found) = (150, 20), (6, 24)
+    total = quiet + alarms + overlooked + found
     return ByHand(
         title=_("Read a confusion matrix"),
         solution={
             "accuracy": (quiet + found) / total,
             "baseline": (quiet + alarms) / total,
-            "cost": alarms + 10 * missed,
+            "cost": alarms + 10 * overlooked,
         },
         mistakes={
-            _("That is the share of mistakes."): {"accuracy": (alarms + missed) / total},
-            _("Count the right answers of both classes."): {"accuracy": found / (missed + found)},
+            _("That is the share of mistakes."): {"accuracy": (alarms + overlooked) / total},
+            _("Count the right answers of both classes."): {
+                "accuracy": found / (overlooked + found)
+            },
             _("That is how often the network says no. How often is no the truth?"): {
-                "baseline": (quiet + missed) / total
+                "baseline": (quiet + overlooked) / total
             },
             _("The classes are not of equal size."): {"baseline": 0.5},
-            _("False alarms and misses have changed places. A miss is an actual yes."): {
-                "cost": missed + 10 * alarms
+            _("False alarms and oversights have changed places. An oversight is an actual yes."): {
+                "cost": overlooked + 10 * alarms
             },
         },
         hint=_("The diagonal holds the right answers. The top row holds everyone who said no."),
@@ -44,22 +46,28 @@ def reading_a_matrix() -> ByHand:
 def price_of_mistakes() -> Write:
     def mistake_cost(y: Array, d: Array, cutoff: float, price: float) -> float:
         alarms = np.sum((y > cutoff) & (d == 0))
-        misses = np.sum((y <= cutoff) & (d == 1))
-        return alarms + price * misses
+        oversights = np.sum((y <= cutoff) & (d == 1))
+        return alarms + price * oversights
 
     y, d = np.array([0.1, 0.3, 0.35, 0.4, 0.6, 0.7, 0.9]), np.array([0, 1, 0, 0, 1, 0, 1])
     return Write(
         title=_("The cost of a cut-off"),
         solution=mistake_cost,
-        inputs=[(y[:4], d[:4], 0.2, 5), (y, d, 0.65, 20), (y, d, 0.05, 3), (y, d, 0.4, 10)],
+        inputs=[
+            (y[:4], d[:4], 0.2, 5),
+            (y, d, 0.65, 20),
+            (y, d, 0.05, 3),
+            (y, d, 0.4, 10),
+            (y, d, 0.3, 10),
+        ],
         mistakes={
-            _("False alarms and misses have changed places. A miss is an actual yes."): (
+            _("False alarms and oversights have changed places. An oversight is an actual yes."): (
                 lambda y, d, cutoff, price: price * mistake_cost(y, d, cutoff, 1 / price)
             ),
             _("This always cuts at 0.5. Use the cut-off that is given."): (
                 lambda y, d, cutoff, price: mistake_cost(y, d, 0.5, price)
             ),
-            _("This counts the mistakes, but a miss has its own price."): (
+            _("This counts the mistakes, but an oversight has its own price."): (
                 lambda y, d, cutoff, price: mistake_cost(y, d, cutoff, 1)
             ),
             _("That is the cost per record. We want the total."): (
@@ -72,23 +80,23 @@ def price_of_mistakes() -> Write:
         hint=_(
             "`(y > cutoff) & (d == 0)` is True for one kind of mistake, and `np.sum` counts it."
         ),
-        worked=_("A false alarm is a yes where d = 0. A miss is a no where d = 1."),
+        worked=_("A false alarm is a yes where d = 0. An oversight is a no where d = 1."),
     )
 
 
 @declare("11.3")
 def best_cutoff() -> ByHand:
-    alarm, miss = 3, 9
+    alarm, oversight = 3, 9
     return ByHand(
         title=_("Work out the cut-off"),
-        solution={"cutoff": alarm / (alarm + miss)},
+        solution={"cutoff": alarm / (alarm + oversight)},
         mistakes={
-            _("A miss is the dearer mistake, so the cut-off should go down."): {
-                "cutoff": miss / (alarm + miss)
+            _("An oversight is the dearer mistake, so the cut-off should go down."): {
+                "cutoff": oversight / (alarm + oversight)
             },
-            _("A false alarm costs 3 here, and not 1."): {"cutoff": 1 / (1 + miss)},
+            _("A false alarm costs 3 here, and not 1."): {"cutoff": 1 / (1 + oversight)},
             _("A call is wasted only when the customer declines, with probability 1 − y."): {
-                "cutoff": alarm / miss
+                "cutoff": alarm / oversight
             },
             _("That treats both mistakes alike."): {"cutoff": 0.5},
         },

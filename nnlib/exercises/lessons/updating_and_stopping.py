@@ -67,6 +67,7 @@ def left_out() -> FindTheBug:
             (1.0, *arrays(8, 8), 3, 0.2),
             (-1.0, *arrays(4, 4), 2, 0.3),
             (0.5, *arrays(3, 3), 5, 0.2),
+            (0.5, *arrays(7, 7), 3, 0.2),
         ],
         mistakes={
             _("When the batches come out even, your extra one is empty, and its mean is `nan`."): (

@@ -32,15 +32,15 @@ def cutoff(y: ArrayLike | None = None, d: ArrayLike | None = None) -> Lab:
         counts = nn.confusion_matrix(nn.classify(chances, cutoff), true)
         comparison.cutoff_line(axes[0], cutoff)
         verdict.confusion(axes[1], counts, classes)
-        alarms, missed = counts[0, 1], counts[1, 0]
+        alarms, overlooked = counts[0, 1], counts[1, 0]
         words = _("Accuracy {share:.1%}. Cost of the mistakes: {sum}.")
-        share, cost = counts.trace() / len(true), alarms + price * missed
-        return words.format(share=share, sum=f"1 × {alarms} + {price} × {missed} = {cost}")
+        share, cost = counts.trace() / len(true), alarms + price * overlooked
+        return words.format(share=share, sum=f"1 × {alarms} + {price} × {overlooked} = {cost}")
 
     return Lab(
         draw,
         panels=(1.7, 1),
         background=lambda axes: comparison.probabilities(axes[0], chances[:, 0], true, classes),
         cutoff=slider(_("cut-off"), 0, 1, 0.5, 0.01),
-        price=notches(_("cost of a miss"), [1, 2, 5, 10, 20, 50], 20),
+        price=notches(_("cost of an oversight"), [1, 2, 5, 10, 20, 50], 20),
     )
