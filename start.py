@@ -1,13 +1,15 @@
 """Set the course up if need be, then open it.
 
 python start.py                 open your own copies of the lessons, kept in my-lessons/
-python start.py --newer         the same, and put newer versions beside lessons that have changed
+python start.py --lang ko       the Korean edition
+python start.py --newer         also put newer versions beside lessons that have changed
 python start.py open FOLDER     keep them elsewhere; `open notebooks` edits the originals
 python start.py check           see whether this machine is ready for class
 python start.py worksheet       write worksheets; add --help for the choices
 python start.py test            run the tests, the lessons included
 python start.py build           run the lessons again and store their outputs
 python start.py figures         write figures/
+python start.py translate       carry changes across to the Korean edition
 """
 
 from __future__ import annotations  # so that an old Python gets as far as being told so
@@ -116,7 +118,7 @@ def main(arguments: list[str]) -> int:
     if not arguments or arguments[0].startswith("-"):
         arguments = ["open", *arguments]
     command = ["pytest", *arguments[1:]] if arguments[0] == "test" else ["nnlib", *arguments]
-    folder = ROOT if arguments[0] in ("test", "build", "figures") else None
+    folder = ROOT if arguments[0] in ("test", "build", "figures", "translate") else None
     environment = {
         "NNLIB_FOLDER": str(ROOT / "my-lessons"),
         **os.environ,

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from nnlib.course import CourseError, copies, readiness, worksheet
-from nnlib.language import _
+from nnlib.course import CourseError, copies, edition_in, readiness, worksheet
+from nnlib.language import LANGUAGES, _, first_language, set_language
 
 Command = Callable[[argparse.Namespace], int]
 
@@ -16,6 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a folder's letters
+    set_language(_language_option().parse_known_args(arguments)[0].lang)  # --help speaks it too
     parser = _parser()
     options, others = parser.parse_known_args(arguments)
     options.others = others
@@ -27,18 +28,31 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.exit(1, f"{error}\n")
 
 
+def _language_option() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="nnlib", add_help=False, allow_abbrev=False)
+    purpose = _("the edition: en for English, ko for Korean")
+    parser.add_argument("--lang", choices=LANGUAGES, default=first_language(), help=purpose)
+    return parser
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="nnlib", allow_abbrev=False)
     commands = parser.add_subparsers(dest="command", required=True)
 
     def add(name: str, run: Command, purpose: str) -> argparse.ArgumentParser:
-        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command = commands.add_parser(
+            name,
+            help=purpose,
+            description=purpose,
+            allow_abbrev=False,
+            parents=[_language_option()],
+        )
         command.set_defaults(run=run)
         return command
 
     where = _("FOLDER is {folder} unless you name another.").format(folder=copies.usual_folder())
     opening = add("open", _open, _("copy the lessons to a folder, and open them in JupyterLab"))
-    opening.usage = _("nnlib open [FOLDER] [--newer] [options for JupyterLab]")
+    opening.usage = _("nnlib open [FOLDER] [--lang ko] [--newer] [options for JupyterLab]")
     copying = add("copy", _copy, _("copy the lessons to a folder, and no more"))
     copying.add_argument("folder", nargs="?", metavar="FOLDER")
     for command in (opening, copying):
@@ -50,7 +64,10 @@ def _parser() -> argparse.ArgumentParser:
     worksheet.add_options(add("worksheet", worksheet.run, sheets))
     build = add("build", _build, _("run the lessons and store their outputs"))
     figures = add("figures", _figures, _("write the lessons' figures to figures/"))
-    for command in (build, figures):
+    translate = add("translate", _translate, _("carry changes across to the Korean edition"))
+    accept = _("mark the named lessons' Korean text as up to date with the English")
+    translate.add_argument("--accept", action="store_true", help=accept)
+    for command in (build, figures, translate):
         command.add_argument("lessons", nargs="*", help=_("lesson numbers or files (default: all)"))
     return parser
 
@@ -63,7 +80,7 @@ def _open(options: argparse.Namespace) -> int:
         message = _('Name one folder, not {count}. A name with spaces needs quotes: "{name}"')
         raise CourseError(message.format(count=len(folders), name=" ".join(folders)))
     options.folder = folders[0] if folders else None
-    return server.start(_provide(options), for_jupyter)
+    return server.start(_provide(options), for_jupyter, options.lang)
 
 
 def _copy(options: argparse.Namespace) -> int:
@@ -73,8 +90,10 @@ def _copy(options: argparse.Namespace) -> int:
 
 def _provide(options: argparse.Namespace) -> Path:
     """Bring the student's folder up to date, say what was done, and return its first lesson."""
-    source = copies.shipped()
+    source = edition_in(copies.shipped(), options.lang)
     folder = Path(options.folder or copies.usual_folder()).expanduser().resolve()
+    if folder.name != options.lang:  # the editions' files have the same names
+        folder = edition_in(folder, options.lang)
     print(copies.describe(copies.copy_lessons(source, folder, options.newer), folder), flush=True)
     return folder / copies.lessons_in(source)[0].name
 
@@ -82,7 +101,7 @@ def _provide(options: argparse.Namespace) -> Path:
 def _build(options: argparse.Namespace) -> int:
     from nnlib.course import notebooks
 
-    for path in notebooks.find(options.lessons):
+    for path in notebooks.find(options.lessons, options.lang):
         print(notebooks.build(path), flush=True)
     return 0
 
@@ -90,6 +109,14 @@ def _build(options: argparse.Namespace) -> int:
 def _figures(options: argparse.Namespace) -> int:
     from nnlib.course import notebooks
 
-    for path in notebooks.find(options.lessons):
-        print(notebooks.write_figures(path, Path("figures")), flush=True)
+    for path in notebooks.find(options.lessons, options.lang):
+        print(notebooks.write_figures(path, edition_in(Path("figures"), options.lang)), flush=True)
     return 0
+
+
+def _translate(options: argparse.Namespace) -> int:
+    from nnlib.course import translating
+
+    if options.accept and not options.lessons:
+        raise CourseError(_("Name the lessons that you have revised: nnlib translate 07 --accept"))
+    return translating.run(options.lessons, "ko", options.accept)

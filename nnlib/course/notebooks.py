@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from PIL import Image
 
-from nnlib.course import CourseError
+from nnlib.course import CourseError, edition_in
 from nnlib.course.extension import keep_stills
 from nnlib.language import _
 
@@ -26,12 +26,12 @@ ASK_FOR_SVG = (
 REPEATABLE = {"TQDM_DISABLE": "1", "SOURCE_DATE_EPOCH": "0", "OPENBLAS_NUM_THREADS": "1"}
 
 
-def find(names: Sequence[str]) -> list[Path]:
+def find(names: Sequence[str], language: str = "en") -> list[Path]:
     """Return the lessons with these numbers or paths, or else all of them."""
-    found = []
+    found, folder = [], edition_in(Path("notebooks"), language)
     for name in names or [""]:
         start = name.zfill(2) if name.isdigit() else name
-        lessons = sorted(Path("notebooks").glob("*.ipynb"))
+        lessons = sorted(folder.glob("*.ipynb"))
         paths = [Path(name)] if Path(name).is_file() else []
         paths = paths or [path for path in lessons if path.name.startswith(start)]
         if not paths:
@@ -39,7 +39,7 @@ def find(names: Sequence[str]) -> list[Path]:
                 _(
                     "There is no lesson {name} in {folder}. Run this command in the folder "
                     "that holds start.py, and name a lesson by its number."
-                ).format(name=name or "*.ipynb", folder=Path("notebooks").resolve())
+                ).format(name=name or "*.ipynb", folder=folder.resolve())
             )
         found += paths
     return found
@@ -54,11 +54,16 @@ def build(path: Path) -> str:
     if path.read_bytes() != before:
         raise CourseError(_("{} was saved while it ran. Build it again.").format(path))
     if after != before:
-        draft = path.with_suffix(".part")
-        draft.write_bytes(after)
-        draft.replace(path)
+        replace(path, after)
     outcome = _("unchanged") if after == before else _("updated")
     return f"{path.name}: {outcome} ({seconds:.1f} s, {len(after) / 1000:.0f} kB)"
+
+
+def replace(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all."""
+    draft = path.with_name(path.name + ".part")
+    draft.write_bytes(content)
+    draft.replace(path)
 
 
 def write_figures(path: Path, folder: Path) -> str:
@@ -68,7 +73,7 @@ def write_figures(path: Path, folder: Path) -> str:
     for cell in cells:
         notebook.cells += [nbformat.v4.new_code_cell(ASK_FOR_SVG)] * len(_figures(cell)[:1])
         notebook.cells.append(cell)
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     names = []
     for cell in _run(notebook, path).cells:
         shown = [output.get("data", {}) for output in cell.get("outputs", [])]

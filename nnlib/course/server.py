@@ -1,6 +1,10 @@
 """JupyterLab with the course's settings. Its token and its localhost address stay as they are."""
 
+import atexit
+import json
 import os
+import shutil
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,15 +29,16 @@ def separate(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     return folders, options
 
 
-def start(lesson: Path, options: Sequence[str]) -> int:
+def start(lesson: Path, options: Sequence[str], language: str = "en") -> int:
     """Run JupyterLab in the lesson's folder, showing the lesson, until it is shut down."""
     # Small networks gain nothing from more threads, and idle ones keep a laptop's fans busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["NNLIB_LANGUAGE"] = language  # for the student's own new notebooks
     ours = {
         "--ServerApp.root_dir": lesson.parent,
         "--LabApp.default_url": f"/lab/tree/{lesson.name}",
         # The course works offline: no news, update check or extension store.
-        "--LabApp.app_settings_dir": SETTINGS,
+        "--LabApp.app_settings_dir": SETTINGS if language == "en" else _with_menus_in_korean(),
         "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager": "readonly",
     }
@@ -41,3 +46,13 @@ def start(lesson: Path, options: Sequence[str]) -> int:
     defaults = [f"{name}={value}" for name, value in ours.items() if name not in given]
     LabApp.launch_instance([*defaults, *options])
     return 0
+
+
+def _with_menus_in_korean() -> Path:
+    """Return a copy of our settings that also chooses JupyterLab's Korean language pack."""
+    folder = Path(shutil.copytree(SETTINGS, tempfile.mkdtemp(), dirs_exist_ok=True))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    (folder / "overrides.d").mkdir(exist_ok=True)
+    chosen = {"@jupyterlab/translation-extension:plugin": {"locale": "ko_KR"}}
+    (folder / "overrides.d" / "language.json").write_text(json.dumps(chosen))
+    return folder

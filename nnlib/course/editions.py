@@ -1,0 +1,67 @@
+"""Another language's edition of a lesson: its own text, around the English lesson's code.
+
+A translated text cell records in its metadata the digest of the English that it was made from.
+"""
+
+import copy
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from nnlib.course import edition_in
+from nnlib.language import _
+
+MADE_FROM = "translated_from"
+
+
+def path_of(lesson: Path, language: str) -> Path:
+    return edition_in(lesson.parent, language) / lesson.name
+
+
+def in_step(lesson: Path, language: str, accept: bool = False) -> Any:
+    """Return the edition with the English lesson's cells, code and metadata, matched by id.
+
+    Translations and outputs are kept. `accept` marks the translations as up to date.
+    """
+    path = path_of(lesson, language)
+    stored = nbformat.read(path, 4).cells if path.exists() else []
+    theirs = {(cell.id, cell.cell_type): cell for cell in stored}
+    edition = copy.deepcopy(nbformat.read(lesson, 4))
+    for cell in edition.cells:
+        old = theirs.pop((cell.id, cell.cell_type), None)
+        if cell.cell_type == "code":
+            cell.source = cell.source.replace('set_language("en")', f'set_language("{language}")')
+            cell.outputs = old.outputs if old else []
+            cell.execution_count = old.execution_count if old else None
+        elif old:
+            translated = accept and old.source != cell.source
+            made_from = _digest(cell.source) if translated else old.metadata.get(MADE_FROM)
+            cell.source = old.source
+            cell.metadata.update({MADE_FROM: made_from} if made_from else {})
+    # A translation whose English cell has gone is someone's work: leave it for them to delete.
+    edition.cells += [cell for cell in theirs.values() if cell.cell_type != "code"]
+    return edition
+
+
+def faults(lesson: Path, language: str) -> Iterator[str]:
+    """Name what keeps the stored edition from matching the English lesson."""
+    path = path_of(lesson, language)
+    edition = in_step(lesson, language)
+    if not path.exists() or nbformat.read(path, 4) != edition:
+        yield _("{file}: its code or its order of cells differs from the English.").format(
+            file=path
+        )
+    english = {cell.id: _digest(cell.source) for cell in nbformat.read(lesson, 4).cells}
+    for cell in edition.cells:
+        if cell.id not in english:
+            yield _("{file}: the English has no cell {cell}.").format(file=path, cell=cell.id)
+        elif cell.cell_type == "markdown" and cell.metadata.get(MADE_FROM) != english[cell.id]:
+            message = _("{file}: the English of cell {cell} is new or has changed.")
+            yield message.format(file=path, cell=cell.id)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
