@@ -386,3 +386,11 @@ def test_answering_questions_ends_in_a_table_or_a_plain_refusal(rows, separator)
         else:
             assert table.size and table.columns.is_unique
             return
+
+
+@pytest.mark.parametrize("name", ["heat °C", "Zoe’s"])
+def test_western_text_that_is_also_valid_cp949_is_asked_about(name):
+    file = f"day,{name}\n1,20\n2,21\n".encode("cp1252")
+    with pytest.raises(nn.data.AmbiguousTable, match="encoding='cp1252'"):
+        nn.data.read_table(file)
+    assert nn.data.read_table(file, encoding="cp1252").columns[1] == name

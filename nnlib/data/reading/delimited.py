@@ -15,6 +15,7 @@ from nnlib.data.reading.report import AmbiguousTable, Report, quoted
 from nnlib.language import _
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp949": "CP949", "cp1252": "Windows-1252"}
+EVERYDAY_HANGUL = re.compile(rb"[\xb0-\xc8][\xa1-\xfe]")  # "°C" and "’s" are valid CP949 too
 
 
 def separators() -> dict[str, str]:
@@ -55,6 +56,9 @@ def _decode(data: bytes, encoding: str | None, report: Report) -> str:
                 "or name its encoding, as in encoding='shift_jis'."
             ).format(tried=", ".join(ENCODINGS.get(name, repr(name)) for name in allowed))
         )
+    if not encoding and match.encoding == "cp949" and not EVERYDAY_HANGUL.search(data):
+        question = _("The file holds no everyday Korean, so its encoding is in doubt.")
+        raise AmbiguousTable(question, "encoding", {e: ENCODINGS[e] for e in ("cp1252", "cp949")})
     report.say(_("The text is in {name}."), name=ENCODINGS.get(match.encoding, match.encoding))
     if not encoding and not match.encoding.startswith("utf"):
         report.say(_("If letters look wrong, name another encoding, as in encoding='cp1252'."))
