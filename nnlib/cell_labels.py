@@ -12,7 +12,9 @@ from IPython.core.getipython import get_ipython
 
 from nnlib.language import cell_label
 
-SHOWING = re.compile(r"print|nn\.plots\..*|.*\.(text|annotate|heading|set_(title|[xy]?label))")
+SHOWING = re.compile(
+    r"print|nn\.plots\..*|.*\.(text|annotate|heading|barh?|set_(title|[xy]?label))"
+)
 SHOWN_KEYWORDS = {"label", "labels", "title", "xlabel", "ylabel", "tick_labels"}
 
 
@@ -25,7 +27,9 @@ def switch(on: bool) -> None:
 
 
 def shown(value: Any) -> Any:
-    """Translate a label, or a list of them. Anything else passes through."""
+    """Translate a label, or a list or dict of them. Anything else passes through."""
+    if type(value) is dict and len(named := {shown(k): v for k, v in value.items()}) == len(value):
+        return named
     if type(value) is list and all(type(each) is str for each in value):
         return [shown(each) for each in value]
     return cell_label(value) if type(value) is str and value else value

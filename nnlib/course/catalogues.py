@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Formatter
 
 import nbformat
-from babel.messages import Catalog, extract, mofile, pofile
+from babel.messages import Catalog, mofile, pofile
 
 from nnlib import cell_labels
 from nnlib.language import LABEL, LOCALE, _
@@ -27,9 +27,8 @@ def template(lessons: list[Path]) -> Catalog:
     found = Catalog()
     for file in sorted(PACKAGE.rglob("*.py")):
         place = file.relative_to(PACKAGE.parent).as_posix()
-        with file.open("rb") as source:
-            for _line, message, _notes, _context in extract.extract("python", source, {"_": None}):
-                found.add(message, locations=[(place, 0)])
+        for message in _messages(ast.parse(file.read_bytes())):
+            found.add(message, locations=[(place, 0)])
     for lesson in lessons:
         for cell in nbformat.read(lesson, 4).cells:
             for words in _labels(ast.parse(cell.source)) if cell.cell_type == "code" else []:
@@ -71,6 +70,14 @@ def _fields(text: str) -> set[tuple[str | None, ...]] | None:
         return {tuple(field) for _words, *field in Formatter().parse(text) if field[0] is not None}
     except ValueError:  # a lone brace: the text is not meant for `format`
         return None
+
+
+def _messages(module: ast.AST) -> Iterator[str]:
+    """Yield the text of each `_("…")`. Before Python 3.12, Babel's own search misses f-strings."""
+    calls = [node for node in ast.walk(module) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        if isinstance(call.func, ast.Name) and call.func.id == "_":
+            yield ast.literal_eval(call.args[0])
 
 
 def _labels(node: ast.AST) -> Iterator[str]:

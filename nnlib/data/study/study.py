@@ -80,7 +80,8 @@ class Study:
     def predict(self, net: Network, rows: pd.DataFrame) -> pd.DataFrame:
         """Return the rows with their predictions, and for classes the probability of each one."""
         y = net(self.prepare.inputs(rows))
-        added = {_("predicted {name}").format(name=self.plan.target): self.prepare.predictions(y)}
+        # Code asks for this column by name, so the name is the same in every language.
+        added = {f"predicted {self.plan.target}": self.prepare.predictions(y)}
         if self.prepare.classes:
             sure = np.maximum(y, 1 - y) if y.shape[1] == 1 else y
             added[_("probability")] = sure.max(axis=1).round(4)

@@ -54,7 +54,9 @@ def hidden_sum() -> Lab:
         panels=2,
         columns=4,
         background=background,
-        target=choice(_("target"), {_("shelf"): "shelf", _("tent"): "tent", _("hill"): "hill"}),
+        target=choice(
+            _("target curve"), {_("shelf"): "shelf", _("tent"): "tent", _("hill"): "hill"}
+        ),
         c1=slider(_("place c₁"), -3, 3, -2.0, 0.1),
         c2=slider(_("place c₂"), -3, 3, 0.0, 0.1),
         c3=slider(_("place c₃"), -3, 3, 1.5, 0.1),

@@ -22,7 +22,7 @@ FUNCTIONS: dict[str, tuple[nn.Activation, tuple[float, float]]] = {  # each with
 
 def tangent(function: str = "logistic") -> Lab:
     """Move a point along f(u), with its tangent, and along f′(u) beside it."""
-    names = [_("logistic"), _("tanh"), _("ReLU"), _("leaky ReLU, a = 0.1"), _("step")]
+    names = [_("logistic"), _("tanh"), _("ReLU"), _("leaky ReLU, a = 0.1"), _("step function")]
     names += [_("identity"), _("exponential, b = 0.25")]
     checks.named(function, FUNCTIONS, _("a function of this lab"))
 
