@@ -15,7 +15,7 @@ STOPWATCH = """output => {
     window.lag = new Promise(done => {
         let began;
         for (const kind of ["keydown", "click"])
-            document.addEventListener(kind, e => began ??= e.timeStamp, {capture: true, once: true});
+            addEventListener(kind, e => began ??= e.timeStamp, {capture: true, once: true});
         output.addEventListener("load", function loaded(event) {
             if (began === undefined) return;
             output.removeEventListener("load", loaded, true);

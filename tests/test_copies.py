@@ -143,7 +143,7 @@ def test_open_keeps_the_folder_and_passes_options_on(
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("NNLIB_FOLDER", str(tmp_path / "usual"))
     monkeypatch.setattr(server, "start", lambda *given: given)
-    assert main(["open", *arguments]) == (tmp_path / name / "00_a.ipynb", passed_on)
+    assert main(["open", *arguments]) == (tmp_path / name / "00_a.ipynb", passed_on, "en")
     assert (tmp_path / name / "01_b.ipynb").exists()
 
 

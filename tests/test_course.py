@@ -13,8 +13,8 @@ from nnlib.course.command import main
 from nnlib.course.extension import WIDGET, keep_stills
 
 ROOT = Path(__file__).parent.parent
-LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LESSONS = [*sorted(ROOT.glob("notebooks/*.ipynb")), *sorted(ROOT.glob("notebooks/ko/*.ipynb"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def cells(path, kind):
@@ -29,9 +29,8 @@ def test_a_lesson_is_stored_small_run_in_order_and_with_stills(path):
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     outputs = [output for cell in code for output in cell.outputs]
     assert not [each for each in outputs if each.get("name") == "stderr" or "ename" in each]
-    labs = [
-        each.data for each in outputs if "live lab" in each.get("data", {}).get("text/plain", "")
-    ]
+    shown = [cell for cell in code if re.search(r"^nn\.labs\.|^lab$", cell.source, re.M)]
+    labs = [cell.outputs[-1].data for cell in shown]
     assert labs and all("image/png" in lab for lab in labs)
 
 

@@ -165,12 +165,12 @@ def test_misuse_names_the_cure(misuse, told):
 
 
 def test_a_lecturer_adds_an_exercise():
-    @declare("20.1")
+    @declare("21.1")
     def half():
         return ByHand(title="Half", hint="Divide.", worked="1 / 2", solution={"half": 0.5})
 
-    assert check("20.1", 0.5).state is State.RIGHT
-    assert progress(20).state is State.RIGHT
+    assert check("21.1", 0.5).state is State.RIGHT
+    assert progress(21).state is State.RIGHT
 
 
 def test_text_and_targets_follow_a_change_of_language(monkeypatch):

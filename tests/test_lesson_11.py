@@ -68,8 +68,8 @@ def test_noise_is_memorised_and_decay_wins_back_only_part(seed):
 @pytest.mark.parametrize("sample", range(1, 6))
 def test_the_network_needs_hundreds_of_rows(sample):
     lab = nn.labs.amount_of_data()
-    few, enough, most = (lab.set(rows=rows, sample=sample).run for rows in (50, 200, 3000))
+    few, enough, most = (lab.set(rows=rows, sample=sample).run for rows in (30, 400, 3000))
     assert min(few.on_validation[-1], few.linear) > 0.085
-    assert enough.on_validation[-1] < enough.linear
+    assert enough.on_validation[-1] < 0.8 * enough.linear
     assert 2 * most.on_validation[-1] < most.linear == pytest.approx(0.06, abs=0.007)
-    assert {50, 200, 3000} <= set(lab.figure().axes[1].lines[-1].get_xdata())
+    assert {30, 400, 3000} <= set(lab.figure().axes[1].lines[-1].get_xdata())
