@@ -10,12 +10,12 @@ from numpy.typing import DTypeLike
 
 from nnlib.checks import Array, Shape
 
-SAFE_EXPONENT = 30.0
+SAFE_EXPONENT = 60.0  # float32 reaches exp(88)
 
 
 def product(a: Array, b: Array, out: Array | None = None) -> Array:
     """a @ b"""
-    return a.dot(b, out) if a.ndim <= 2 == b.ndim and a.size < 4096 else np.matmul(a, b, out)
+    return a.dot(b, out) if a.ndim <= 2 == b.ndim else np.matmul(a, b, out)
 
 
 def column_sums(a: Array, out: Array | None = None) -> Array:
@@ -24,8 +24,9 @@ def column_sums(a: Array, out: Array | None = None) -> Array:
 
 
 def row_sums(a: Array) -> Array:
-    """a.sum(axis=-1, keepdims=True)"""
-    return product(a, _ones((a.shape[-1], 1), a.dtype))
+    """a.sum(axis=-1, keepdims=True), repeated along a short row to save broadcasting it."""
+    k = a.shape[-1]
+    return product(a, _ones((k, k if k <= 10 else 1), a.dtype))
 
 
 def safe_for_exp(u: Array) -> Array:
@@ -35,6 +36,12 @@ def safe_for_exp(u: Array) -> Array:
         return u
     largest = u.max(axis=-1, keepdims=True)
     return u - largest * (abs(largest) > SAFE_EXPONENT)
+
+
+@lru_cache(maxsize=32)
+def one_over(n: int, dtype: DTypeLike) -> Array:
+    """1 / n, as an array: NumPy would convert a plain number at each use."""
+    return np.array(1 / n, dtype)
 
 
 @lru_cache(maxsize=32)

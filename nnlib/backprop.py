@@ -20,18 +20,20 @@ class Objective:
         self.last = len(net.layers) - self.partners  # partners start from u instead of y
         self.terms = self.loss.terms_from_sums if self.partners else self.loss.terms
 
-    def backward(self, values: list[Array], d: Array, scale: float = 1.0) -> list[Array]:
+    def backward(self, values: list[Array], d: Array, scale: float | Array = 1.0) -> list[Array]:
         """Store the gradient of scale·E in the layers, given the values of a forward pass.
 
         Returns the gradient of each value after x, the last first.
         """
         y = values[-1]
-        gradients = [scale * (y - d if self.partners else self.loss.slope(y, d))]
-        for i in reversed(range(self.last)):
-            layer = self.net.layers[i]
-            layer.find_gradients(values[i], gradients[-1])
+        gradient = (y - d if self.partners else self.loss.slope(y, d)) * scale
+        gradients, layers = [gradient], self.net.layers
+        for i in range(self.last - 1, -1, -1):
+            layer = layers[i]
+            layer.find_gradients(values[i], gradient)
             if i > 0:  # nothing before the first layer can learn
-                gradients.append(layer.backward(values[i], values[i + 1], gradients[-1]))
+                gradient = layer.backward(values[i], values[i + 1], gradient)
+                gradients.append(gradient)
         return gradients
 
     def error(self, x: Array, d: Array, rng: "Random | None" = None) -> Array:

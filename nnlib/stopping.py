@@ -58,10 +58,10 @@ class History:
 
     def record(self, error: Array, validation_error: Array | None) -> None:
         """Add one epoch."""
-        self._errors.extend(error.flat)
+        self._errors.extend(np.where(self.diverged, np.nan, error).flat)
         self.epochs += 1
         if validation_error is not None:
-            self._validation_errors.extend(validation_error.flat)
+            self._validation_errors.extend(np.where(self.diverged, np.nan, validation_error).flat)
             if not self._stack and validation_error < self._lowest:
                 self.best_epoch, self._lowest = self.epochs, float(validation_error)
 

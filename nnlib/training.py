@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlib import checks, stopping
+from nnlib.arrays import one_over
 from nnlib.backprop import Objective
 from nnlib.checks import Array
 from nnlib.language import _
@@ -82,16 +83,17 @@ class Trainer:
         return not self.history.stopped
 
     def _descend(self, batches: Iterator[Array]) -> None:
-        w, g = self.net.parameters, self.net.storage.gradient
+        storage = self.net.storage
+        w, g = storage.parameters, storage.gradient
         eta, mu, l1, l2 = self.settings.amounts(self.net, self.history.epochs)
         if type(self.optimizer) is not OPTIMIZERS[self.settings.optimizer]:
             self.optimizer = OPTIMIZERS[self.settings.optimizer](w)
-        decays, summed = l1.any() or l2.any(), self.settings.summed
+        decays, summed = np.count_nonzero(l1) or np.count_nonzero(l2), self.settings.summed
         updates = self.updates
         for rows in batches:
             x, d = self.x.take(rows, axis=0), self.d.take(rows, axis=0)
             values = self.net.forward(x, self.rng)
-            self.objective.backward(values, d, 1.0 if summed else 1.0 / len(rows))
+            self.objective.backward(values, d, 1.0 if summed else one_over(len(rows), w.dtype))
             if decays:
                 g += self._is_weight * decay(w, l1, l2)
             self.optimizer.step(w, g, eta, mu)
@@ -114,14 +116,13 @@ class Trainer:
         history, state = self.history, self.net.state
         error = self._mean_error(*self._measured)
         history.diverged |= stopping.has_diverged(state, error, history.initial_error)
-        if history.diverged.any():
+        lost = np.count_nonzero(history.diverged)
+        if lost:
             np.copyto(state, self._before, where=history.diverged[..., None])
-        if history.diverged.all():
+        if lost == history.diverged.size:
             history.stopped = "diverged"
         else:
-            lost = np.where(history.diverged, np.nan, 0)
-            checked = self._mean_error(*self.validation) + lost if self.validation else None
-            history.record(error + lost, checked)
+            history.record(error, self.validation and self._mean_error(*self.validation))
             if history.best_epoch == history.epochs:
                 self._best = state.copy()
             history.stopped = self._reason_to_stop()
