@@ -42,6 +42,15 @@ def log_scale(ax: Axes) -> None:
         ax.yaxis.set_minor_locator(NullLocator())
 
 
+def log_counts(ax: Axes, most: int, label: str) -> None:
+    """Make the horizontal axis a logarithmic count from 1, with plain labels."""
+    powers = [10**power for power in range(len(str(most)))]
+    ax.set(xscale="log", xlabel=label)
+    ax.set_xticks(powers, [f"{power:,}" for power in powers])
+    ax.set_xticks([], minor=True)
+    ax.set_xlim(1, max(most, 2))
+
+
 def curve(ax: Axes, errors: ArrayLike, first: int = 1, **look: Any) -> None:
     """Draw one value per epoch, starting at epoch `first`. Thinning keeps the peaks and dips."""
     values = np.asarray(errors, dtype=float)

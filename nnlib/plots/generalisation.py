@@ -5,8 +5,7 @@ from matplotlib.axes import Axes
 from nnlib.checks import Array
 from nnlib.language import _
 from nnlib.plots import style
-from nnlib.plots.curves import curve
-from nnlib.plots.updating import log_counts
+from nnlib.plots.curves import curve, log_counts
 from nnlib.stopping import History
 
 TOP = 1.2  # the highest error shown

@@ -33,6 +33,12 @@ def plane(ax: Axes, limits: Limits = LIMITS, names: Sequence[str] = ("$x_1$", "$
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
 
 
+def bare_plane(ax: Axes, limits: Limits = LIMITS) -> None:
+    """Make a panel a square of the input plane, with no room spent on ticks."""
+    ax.set(xlim=limits, ylim=limits, aspect="equal", xticks=[], yticks=[])
+    ax.spines[:].set_visible(False)
+
+
 @lru_cache(maxsize=8)
 def grid(across: Limits = LIMITS, up: Limits = LIMITS, steps: int = 60) -> Array:
     """Return steps × steps points that cover a rectangle, as rows (x₁, x₂)."""

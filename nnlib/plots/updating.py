@@ -8,24 +8,8 @@ from numpy.typing import ArrayLike
 
 from nnlib.language import _
 from nnlib.plots import style
-from nnlib.plots.curves import log_scale
-from nnlib.plots.input_plane import LIMITS, Limits
+from nnlib.plots.curves import log_counts, log_scale
 from nnlib.stopping import History
-
-
-def log_counts(ax: Axes, most: int, label: str) -> None:
-    """Make the horizontal axis a logarithmic count from 1, with plain labels."""
-    powers = [10**power for power in range(len(str(most)))]
-    ax.set(xscale="log", xlabel=label)
-    ax.set_xticks(powers, [f"{power:,}" for power in powers])
-    ax.set_xticks([], minor=True)
-    ax.set_xlim(1, max(most, 2))
-
-
-def bare_plane(ax: Axes, limits: Limits = LIMITS) -> None:
-    """Make a panel a square of the input plane, with no room spent on ticks."""
-    ax.set(xlim=limits, ylim=limits, aspect="equal", xticks=[], yticks=[])
-    ax.spines[:].set_visible(False)
 
 
 def race_track(axes: Sequence[Axes], epochs: int, updates: int) -> None:

@@ -11,8 +11,8 @@ from nnlib.checks import Array
 from nnlib.labs import Lab, Player, log_slider, notches, slider, switch
 from nnlib.language import _
 from nnlib.plots import generalisation
+from nnlib.plots.input_plane import bare_plane
 from nnlib.plots.notation import number
-from nnlib.plots.updating import bare_plane
 
 EPOCHS, VALIDATION_RECORDS = 5000, 300
 STOPS = sorted({int(float(f"{epoch:.2g}")) for epoch in np.geomspace(1, EPOCHS, 80)})

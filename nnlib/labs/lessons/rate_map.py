@@ -9,8 +9,8 @@ from nnlib.checks import Array
 from nnlib.labs import Lab, Player, notches
 from nnlib.language import _
 from nnlib.plots import style, sweep_map
+from nnlib.plots.input_plane import bare_plane
 from nnlib.plots.notation import number
-from nnlib.plots.updating import bare_plane
 
 # η and 1 / (1 − μ) both go 1, 2, 5, 10, …, so that η / (1 − μ) is nearly level along a diagonal.
 RATES = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0]

@@ -10,9 +10,9 @@ from nnlib import plots
 from nnlib.labs import Lab, Player, log_slider, slider
 from nnlib.language import _
 from nnlib.plots import style
+from nnlib.plots.input_plane import bare_plane
 from nnlib.plots.momentum import rival_curve
 from nnlib.plots.notation import number
-from nnlib.plots.updating import bare_plane
 
 LOOKS = (("A", style.SERIES[0]), ("B", style.SERIES[1]))
 

@@ -10,6 +10,7 @@ from nnlib import plots
 from nnlib.labs import Lab, Player, choice, notches, slider
 from nnlib.language import _
 from nnlib.plots import updating
+from nnlib.plots.input_plane import bare_plane
 
 RECORDS, MOST_EPOCHS = 100, 1000
 OFF = -1.0  # a slider cannot hold None
@@ -47,7 +48,7 @@ def stopping_rules(seed: int = 0) -> Lab:
         return Watched(trainer)
 
     def background(axes: list[Axes]) -> None:
-        updating.bare_plane(axes[0], (-1.4, 1.4))
+        bare_plane(axes[0], (-1.4, 1.4))
         updating.gauges(axes[1:], MOST_EPOCHS)
 
     def draw(axes: list[Axes], run: Watched, min_change: float, target: float, limit: int) -> str:

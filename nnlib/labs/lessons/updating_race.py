@@ -8,6 +8,7 @@ from nnlib import plots
 from nnlib.labs import Lab, Player, log_slider, notches, switch
 from nnlib.language import _
 from nnlib.plots import style, updating
+from nnlib.plots.input_plane import bare_plane
 from nnlib.plots.notation import number
 
 RECORDS, EPOCHS = 100, 100
@@ -33,7 +34,7 @@ def updating_race(seed: int = 0) -> Lab:
 
     def background(axes: list[Axes]) -> None:
         for ax, name, colour in zip(axes, names, style.SERIES, strict=False):
-            updating.bare_plane(ax, (-1.25, 1.25))
+            bare_plane(ax, (-1.25, 1.25))
             ax.set_ylabel(name, color=colour, weight="bold", fontsize=14)
         updating.race_track(axes[3:], EPOCHS, int(1.3 * EPOCHS * RECORDS))
 
