@@ -1,4 +1,4 @@
-"""Pictures of activation functions and their slopes: figure 2-3, tangents, maxout and softmax."""
+"""Pictures of activation functions and their slopes: figure 2-3, maxout and softmax."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -51,18 +51,6 @@ def common_functions(axes: Sequence[Axes]) -> None:
         graph(axes[0], f, color=colour, linestyle=dashes, label=name)
         graph(axes[1], f.derivative, color=colour, linestyle=dashes)
     axes[0].legend(loc="upper left", borderaxespad=0.2)
-
-
-def touch(ax: Axes, across: float, up: float, slope: float, reach: float) -> None:
-    """Mark a point of a curve, and draw the tangent there, `reach` to either side."""
-    ends = np.array([-reach, reach])
-    ax.plot(across + ends, up + slope * ends, color=style.GRADIENT, linewidth=2)
-    dot(ax, across, up, style.MODEL)
-
-
-def dot(ax: Axes, across: float, up: float, colour: str) -> None:
-    """Mark the point that a slider moves."""
-    ax.plot(across, up, "o", color=colour, markersize=11, markeredgecolor="white", clip_on=False)
 
 
 def maxout_pieces(ax: Axes, w: Sequence[float], b: Sequence[float]) -> None:

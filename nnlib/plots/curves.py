@@ -1,4 +1,4 @@
-"""Errors against epochs."""
+"""Curves: errors against epochs, their axes, and the marks on a curve that a slider moves."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -87,6 +87,18 @@ def error_curves(
         ax.set_ylim(bottom=0)
     if validated or not isinstance(histories, History):
         ax.legend(loc="upper right")
+
+
+def touch(ax: Axes, across: float, up: float, slope: float, reach: float) -> None:
+    """Mark a point of a curve, and draw the tangent there, `reach` to either side."""
+    ends = np.array([-reach, reach])
+    ax.plot(across + ends, up + slope * ends, color=style.GRADIENT, linewidth=2)
+    dot(ax, across, up, style.MODEL)
+
+
+def dot(ax: Axes, across: float, up: float, colour: str) -> None:
+    """Mark the point that a slider moves."""
+    ax.plot(across, up, "o", color=colour, markersize=11, markeredgecolor="white", clip_on=False)
 
 
 _EXTREMES = (np.argmin, np.argmax)

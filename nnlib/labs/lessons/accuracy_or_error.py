@@ -7,7 +7,7 @@ import nnlib as nn
 from nnlib.labs import Lab, slider
 from nnlib.labs.lessons.fit_logistic import HOURS, PASSED
 from nnlib.language import _
-from nnlib.plots import activation_curves, fitting, style
+from nnlib.plots import curves, fitting, style
 from nnlib.plots.notation import number
 
 BIASES = (-10.0, 0.0)
@@ -35,8 +35,8 @@ def accuracy_or_error() -> Lab:
         slope = float(np.sum(nn.logistic(HOURS + b) - PASSED))  # ∂E/∂u = y − d for each record
         fitting.fit(axes[0], lambda x: nn.logistic(x + b), HOURS, PASSED)
         fitting.outcomes(axes[0], HOURS, PASSED)
-        activation_curves.dot(axes[1], b, accuracy(b), style.MUTED)
-        activation_curves.touch(axes[2], b, error(b), slope, reach=1.5)
+        curves.dot(axes[1], b, accuracy(b), style.MUTED)
+        curves.touch(axes[2], b, error(b), slope, reach=1.5)
         words = _("Accuracy {share:.1%}.   Error {error:.2f}, with slope {slope}.")
         advice = _("The slope says: raise b.") if slope < 0 else _("The slope says: lower b.")
         advice = _("The error is at its lowest.") if abs(slope) < 0.005 else advice

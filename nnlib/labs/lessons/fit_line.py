@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib.labs import Lab, slider
 from nnlib.language import _
-from nnlib.plots import activation_curves, fitting, style
+from nnlib.plots import curves, fitting, style
 
 HOURS = np.array([1.0, 2.0, 4.0, 5.0, 7.0, 9.0])
 MARKS = np.array([2.0, 4.0, 4.0, 7.0, 6.5, 9.0])
@@ -28,7 +28,7 @@ def fit_line() -> Lab:
         y, total = w * HOURS + b, error(w, b)
         fitting.fit(axes[0], lambda x: w * x + b, HOURS, MARKS)
         fitting.squares(axes[0], HOURS, y, MARKS)
-        activation_curves.dot(axes[1], w, b, style.MODEL)
+        curves.dot(axes[1], w, b, style.MODEL)
         terms = " + ".join(f"{square:.2f}" for square in (y - MARKS) ** 2)
         verdict = (
             _("Under {goal}: hardly any line does better.")

@@ -6,7 +6,7 @@ import nnlib as nn
 from nnlib import checks
 from nnlib.labs import Lab, choice, slider
 from nnlib.language import _
-from nnlib.plots import activation_curves, style
+from nnlib.plots import activation_curves, curves, style
 from nnlib.plots.notation import number
 
 FUNCTIONS: dict[str, tuple[nn.Activation, tuple[float, float]]] = {  # each with its limits
@@ -36,8 +36,8 @@ def tangent(function: str = "logistic") -> Lab:
     def draw(axes: list[Axes], function: str, u: float) -> str:
         f, u = FUNCTIONS[function][0], round(u, 9)
         z, slope = float(f(u)), float(f.derivative(u))
-        activation_curves.touch(axes[0], u, z, slope, reach=2)
-        activation_curves.dot(axes[1], u, slope, style.GRADIENT)
+        curves.touch(axes[0], u, z, slope, reach=2)
+        curves.dot(axes[1], u, slope, style.GRADIENT)
         values = f"f({number(u, 1)}) = {number(z, 4)},   f′({number(u, 1)}) = {number(slope, 4)}"
         if u == 0 and function in ("step", "relu", "leaky_relu"):
             return values + "\n" + _("There is no tangent at 0. We use the slope on the left.")
