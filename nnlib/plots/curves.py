@@ -25,13 +25,17 @@ def epoch_axes(
     least: int = 100,
 ) -> None:
     """Label a panel for error curves. Its length doubles from `least`, so it seldom moves."""
-    length = least * 2 ** int(np.ceil(np.log2(max(epochs / least, 1))))
     if log:
         log_scale(ax)
-    ax.set(xlim=(0, length), xlabel=_("epoch"), ylabel=_("error per record"))
+    ax.set(xlim=(0, axis_length(epochs, least)), xlabel=_("epoch"), ylabel=_("error per record"))
     ax.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 4, 5, 10]))
     if limits:
         ax.set_ylim(*limits)
+
+
+def axis_length(epochs: float, least: int) -> int:
+    """Double `least` until it holds this many epochs."""
+    return least * 2 ** int(np.ceil(np.log2(max(epochs / least, 1))))
 
 
 def log_scale(ax: Axes) -> None:

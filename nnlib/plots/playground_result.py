@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 from nnlib.checks import Array
 from nnlib.language import _
 from nnlib.plots import input_plane, style
+from nnlib.plots.curves import axis_length
 from nnlib.plots.input_plane import LIMITS, Function
 
 PINNED = style.SERIES[1]
@@ -69,7 +70,7 @@ def pinned_boundary(ax: Axes, f: Function, *, quantity: bool, steps: int = 60) -
 def error_curves(ax: Axes, errors: Array, epoch: int, pinned: Array | None = None) -> None:
     """Draw rows (epoch, training error, test error), and a cursor if `epoch` is not the last."""
     both = errors if pinned is None else np.vstack([errors, pinned])
-    length = 100 * 2 ** int(np.ceil(np.log2(max(both[:, 0].max() / 100, 1))))
+    length = axis_length(both[:, 0].max(), least=100)
     first, later = both[both[:, 0] == 0, 1:], both[both[:, 0] > 0, 1:]
     top = _round_up(min(later.max(), 5 * first.max()) if later.size else first.max())
     if (ax.get_xlim(), ax.get_ylim()) != ((0, length), (0, top)):
