@@ -91,13 +91,18 @@ def regions(ax: Axes, f: Function, *, hard: bool = False, steps: int = 60) -> No
         lead = 2 * y[..., 0] - 1 if y.shape[-1] == 1 else y[..., 1] - y[..., 0]
         leads = [-lead, lead]
     else:
-        leads = [y[..., k] - np.delete(y, k, axis=-1).max(axis=-1) for k in range(y.shape[-1])]
+        leads = class_leads(y)
     shades = np.array([0.35]) if hard else _SHADES
     _bands(ax, rows, zip(leads, style.CLASSES * len(leads), strict=False), shades)
     borders = [_contours(rows, lead).lines(0.0) for lead in leads[len(leads) == 2 :]]
     lines: Any = [line for border in borders for line in border]
     outline = LineCollection(lines, colors=style.INK, linewidths=1.3, zorder=1)
     ax.add_collection(outline, autolim=False)
+
+
+def class_leads(y: Array) -> list[Array]:
+    """Return how far each class is ahead of its best rival. Its border is where this is 0."""
+    return [y[..., k] - np.delete(y, k, axis=-1).max(axis=-1) for k in range(y.shape[-1])]
 
 
 def signed_surface(ax: Axes, f: Function, *, top: float = 1.0, steps: int = 60) -> None:

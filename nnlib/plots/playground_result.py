@@ -59,7 +59,7 @@ def pinned_boundary(ax: Axes, f: Function, *, quantity: bool, steps: int = 60) -
     if y.shape[-1] == 1:
         leads = [y[..., 0] - (0 if quantity else 0.5)]
     else:
-        leads = [y[..., k] - np.delete(y, k, axis=-1).max(axis=-1) for k in range(y.shape[-1])]
+        leads = input_plane.class_leads(y)
     along = np.linspace(*LIMITS, steps)
     borders = (contour_generator(along, along, lead, line_type="Separate") for lead in leads)
     lines: Any = [line for border in borders for line in border.lines(0.0)]
