@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from nnlib.checks import Array
 from nnlib.language import _
 from nnlib.plots import landscape, style
+from nnlib.plots.input_plane import Limits
 
 
 def error_curve(ax: Axes, w: Array, error: ArrayLike) -> None:
@@ -37,7 +38,7 @@ def next_step(ax: Axes, w: float, error: float, slope: float, new: float) -> Non
         ax.plot(tip, low, ">" if new > w else "<", color=style.GRADIENT, markersize=8)
 
 
-def records(ax: Axes, x: Array, d: Array, xlim: landscape.Limits, ylim: landscape.Limits) -> None:
+def records(ax: Axes, x: Array, d: Array, xlim: Limits, ylim: Limits) -> None:
     """Mark the records that a model must fit."""
     ax.plot(x, d, "o", color=style.INK, markersize=7)
     ax.set(xlim=xlim, ylim=ylim, xlabel=_("input x"), ylabel=_("output y, target d"))

@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 from nnlib.checks import Array
 from nnlib.language import _
 from nnlib.plots import style
-
-Limits = tuple[float, float]
+from nnlib.plots.input_plane import Limits
 
 # Distances from the centre of the picture, in half-widths:
 AWAY = 4  # steps that begin and end beyond this are left out, since they would only hatch the map
