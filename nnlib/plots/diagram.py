@@ -44,6 +44,11 @@ class Diagram:
         above_middle = (self.sizes[layer - 1] + 1) / 2 - unit
         return np.array([layer, 0.94 * above_middle / max(self.sizes)])
 
+    def on_link(self, link: tuple[int, int, int], share: float) -> Array:
+        """Return the point that is a share of the way along the link (layer, j, i)."""
+        layer, j, i = link
+        return (1 - share) * self.place(layer - 1, i) + share * self.place(layer, j)
+
     def links(self, layer: int, w: ArrayLike | None = None, *, alpha: float = 1.0) -> None:
         """Join a layer to the one before. Blue is positive, orange negative, and wide large."""
         inputs, units = self.sizes[layer - 2], self.sizes[layer - 1]
@@ -84,7 +89,7 @@ class Diagram:
         self, layer: int, j: int, i: int, text: str, at: float = 0.5, **look: Any
     ) -> None:
         """Write on a link, a share `at` of the way along it."""
-        where = (1 - at) * self.place(layer - 1, i) + at * self.place(layer, j)
+        where = self.on_link((layer, j, i), at)
         plate = {"facecolor": "white", "edgecolor": "none", "boxstyle": "round,pad=0.12"}
         self.write(where, text, **{"bbox": plate} | look)
 

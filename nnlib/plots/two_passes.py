@@ -38,10 +38,6 @@ class _Diagram(Diagram):
     def place(self, layer: int, unit: int) -> Array:
         return np.array([ERROR_AT, 0.0]) if layer == 4 else super().place(layer, unit)
 
-    def on_link(self, link: Link, share: float) -> Array:
-        layer, j, i = link
-        return (1 - share) * self.place(layer - 1, i) + share * self.place(layer, j)
-
     def arrows(self, links: Sequence[Link], colour: str, *, backwards: bool) -> None:
         """Show which way the numbers travel."""
         for layer, j, i in links:
