@@ -222,7 +222,7 @@ class Playground(Lab):
                     "A network needs at least one input. Switch another on first."
                 )
                 return {}
-            return settings
+            return options.checked(settings)
         self.chosen = self._picture.layout.weight_at((x, y)) if panel == BOARD else None
         if self.chosen and "weights" in self._shown:
             self.pause()  # or training would overwrite what is being typed
