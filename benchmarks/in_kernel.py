@@ -14,27 +14,39 @@ import nnlib as nn
 
 
 def show(name: str) -> Any:
-    """Show a lab, and print which control to time: a slider that changes its picture, if any."""
+    """Show a lab, and print what to time: a slider that changes its picture, if there is one."""
     lab = getattr(nn.labs, name)()
-    player, timed = lab.player, None
+    if name == "table":
+        lab.set(tab="train")
+    player = lab.player
     restarting = player.start.names + player.advance.names * player.auto if player else []
-    sliders = [key for key, control in lab.controls.items() if "Slider" in type(control).__name__]
-    if player and player.auto:
-        sliders.sort(key=lambda key: key not in restarting)  # time the retraining
-    for key in sliders:
-        usual, before = lab.controls[key].value, lab.view.picture.value
-        changes = lab.set(**{key: _neighbour(lab.controls[key])}).view.picture.value != before
-        lab.set(**{key: usual})
-        if changes and (key not in restarting or player.auto):
-            timed = key
-            break
-    if timed:
-        lab.controls[timed].add_class("timed")
-    elif player and not player.auto:
-        lab.view.buttons["step"].add_class("timed")
-    print(json.dumps({"slider": timed, "retrains": timed in restarting, "plays": bool(player)}))
+    if name == "table":
+        timed: str | None = next(key for key in restarting if _is(lab.controls[key], "Slider"))
+    elif player and player.auto:
+        timed = _telling(lab, restarting)
+    else:
+        timed = _telling(lab, [key for key in lab.controls if key not in restarting])
+    (lab.controls[timed] if timed else lab.view.buttons["step"]).add_class("timed")
+    print(json.dumps({"control": timed, "retrains": timed in restarting}))
     display(lab)
     return lab, timed
+
+
+def _telling(lab: Any, keys: list[str]) -> str | None:
+    """Return the first control that changes the picture: a slider, or else a box."""
+    plays = lab.player and not lab.player.auto
+    for kind in ["Slider"] if plays else ["Slider", "Text", "Checkbox"]:
+        for key in (key for key in keys if _is(lab.controls[key], kind)):
+            usual, before = lab.controls[key].value, lab.view.picture.value
+            changes = lab.set(**{key: _neighbour(lab.controls[key])}).view.picture.value != before
+            lab.set(**{key: usual})
+            if changes:
+                return key
+    return None
+
+
+def _is(control: Any, kind: str) -> bool:
+    return type(control).__name__.endswith(kind)
 
 
 def show_with_interact(lab: Any, timed: str | None) -> None:
@@ -67,7 +79,11 @@ def megabytes() -> float:
     return psutil.Process().memory_info().rss / 1e6
 
 
-def _neighbour(slider: Any) -> Any:
-    if hasattr(slider, "options"):
-        return slider.options[slider.index - 1 if slider.index else 1][1]
-    return slider.value + (-slider.step if slider.value - slider.step > slider.min else slider.step)
+def _neighbour(control: Any) -> Any:
+    if isinstance(control.value, bool):
+        return not control.value
+    if hasattr(control, "options"):
+        return control.options[control.index - 1 if control.index else 1][1]
+    return control.value + (
+        -control.step if control.value - control.step > control.min else control.step
+    )

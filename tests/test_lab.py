@@ -2,9 +2,9 @@
 
 import asyncio
 import gc
-import io
 import threading
 import weakref
+from urllib.request import urlopen
 
 import matplotlib as mpl
 import numpy as np
@@ -20,7 +20,7 @@ from nnlib.plots.style import STYLE
 
 
 def pixels(lab):
-    return np.asarray(Image.open(io.BytesIO(lab.view.picture.value)), dtype=float)
+    return np.asarray(Image.open(urlopen(str(lab.view.picture.value, "ascii"))), dtype=float)
 
 
 def wave(ax, w):

@@ -1,8 +1,8 @@
 """The playground: its runs, its code, its picture and its presets."""
 
-import io
 import pickle
 from itertools import product
+from urllib.request import urlopen
 
 import numpy as np
 import pytest
@@ -257,7 +257,7 @@ def test_a_heat_map_shows_its_own_unit_the_right_way_up():
     lab = playground(layers=[2])
     for j, i, value in ((1, 1, 0), (1, 2, 9), (2, 1, -9), (2, 2, 0)):
         lab.edit(2, j, i, value)
-    pixels = np.array(Image.open(io.BytesIO(lab.view.picture.value))).astype(int)
+    pixels = np.array(Image.open(urlopen(str(lab.view.picture.value, "ascii")))).astype(int)
 
     def blue(j, right, down):
         x, y = layout_of(lab).place(2, j)

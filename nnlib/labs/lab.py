@@ -220,7 +220,7 @@ class Lab:
             self._stale.discard(density)
             words = canvas.paint(partial(self._draw, self._offered()))
         self._canvases[density] = canvas
-        self.view.picture.value = canvas.jpeg()
+        self.view.show_picture(canvas.jpeg())
         self.words = words if isinstance(words, str) else ""
         self.view.show_words(self.words)
         if self._sharpening:

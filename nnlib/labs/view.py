@@ -1,5 +1,6 @@
 """The widgets of a lab: controls, then the picture, then a line or two of words."""
 
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 
@@ -14,7 +15,9 @@ class View:
 
     def __init__(self, controls: Sequence[widgets.Widget], width: float) -> None:
         self.controls, self.width = list(controls), f"{round(100 * width)}px"
-        self.picture = widgets.Image(format="jpeg", layout={"width": self.width})
+        for control in self.controls:  # echoing each move back to the browser delays the picture
+            control._value_metadata = control._index_metadata = {"echo_update": False}
+        self.picture = widgets.Image(format="url", layout={"width": self.width})
         self.picture.add_class("nn-picture")
         self.readout = widgets.HTML().add_class("nn-readout")
         self.buttons: dict[str, widgets.Button] = {}
@@ -41,6 +44,10 @@ class View:
     def arrange(self, rows: Sequence[widgets.Widget]) -> None:
         css = files("nnlib.labs").joinpath("lab.css").read_text(encoding="utf-8")
         self.card.children = (widgets.HTML(f"<style>{css}</style>").add_class("nn-style"), *rows)
+
+    def show_picture(self, jpeg: bytes) -> None:
+        """Send it as a data URL, which a browser shows sooner than the blob that bytes become."""
+        self.picture.value = b"data:image/jpeg;base64," + b64encode(jpeg)
 
     def show_words(self, words: str) -> None:
         """Show text as text; only a `markupsafe.Markup` counts as HTML."""

@@ -39,10 +39,14 @@ def unit_with_numbers(ax: Axes, x: Array, w: Array, b: float, u: float, z: float
     _output(diagram, 1, f"z = {z:g}", size=14)
 
 
-def dividing_line(ax: Axes, w: Array, b: float) -> None:
-    """Colour the plane by a perceptron's answer, and point the weight vector away from its line."""
+def gate_plane(ax: Axes) -> None:
+    """Label a panel for a gate's four records."""
     plane(ax, (-0.6, 1.6))
     ax.set(xticks=[0, 1], yticks=[0, 1])
+
+
+def dividing_line(ax: Axes, w: Array, b: float) -> None:
+    """Colour the plane by a perceptron's answer, and point the weight vector away from its line."""
     regions(ax, lambda x: 0.5 + (x @ w + b - 1e-9), hard=True, steps=2)
     if length := np.hypot(*w):
         middle = np.array([0.5, 0.5])

@@ -35,6 +35,7 @@ def unit() -> Lab:
     return Lab(
         draw,
         panels=(1.15, 1),
+        background=lambda axes: single_layer.gate_plane(axes[1]),
         w1=slider(_("weight w₁"), -2, 2, 1.0, 0.1),
         w2=slider(_("weight w₂"), -2, 2, -0.6, 0.1),
         b=slider(_("bias b"), -3, 3, -0.2, 0.1),
