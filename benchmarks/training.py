@@ -1,5 +1,6 @@
 """Training speed against the peers, the sweep, the import, and growth with the data."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -111,7 +112,9 @@ def other_rows() -> Iterator[Row]:
     yield Row("12 × 12 sweep of 2-8-8-2", f"{ratio:.1f}× 144 `nn.train`", "≥ 10×", ratio >= 10)
 
     importing = {name: [sys.executable, "-c", f"import {name}"] for name in ("nnlib", "numpy")}
-    seconds = race({k: partial(subprocess.check_call, v) for k, v in importing.items()}, 15)
+    cached = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # both from bytecode, as when installed
+    call = partial(subprocess.check_call, env=cached)
+    seconds = race({name: partial(call, command) for name, command in importing.items()}, 15)
     ratio = seconds["nnlib"] / seconds["numpy"]
     yield Row("`import nnlib`", f"{ratio:.2f}× `import numpy`", "≤ 1.5×", ratio <= 1.5)
 

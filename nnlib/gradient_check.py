@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib import checks
 from nnlib.backprop import Objective, backprop
 from nnlib.checks import Array
 from nnlib.language import _
 from nnlib.losses import Loss
 from nnlib.network import Network, single
 
+NUDGE = 1e-6  # h
 TOLERANCE = 1e-5  # relative
 MOST_PARAMETERS = 2000  # a larger network is checked on this many, drawn from all its arrays
 
@@ -56,13 +56,13 @@ class GradientCheck:
 
 
 def gradient_check(
-    net: Network, x: ArrayLike, d: ArrayLike, loss: str | Loss | None = None, h: float = 1e-6
+    net: Network, x: ArrayLike, d: ArrayLike, loss: str | Loss | None = None
 ) -> GradientCheck:
     """Compare each ∂E/∂w with [E(w + h) − E(w − h)] / 2h, on a float64 copy of the network."""
     net = Network(*single(net).copy().layers)
     objective = Objective(net, loss)
     x, d = objective.examples(x, d)
-    w, h = net.parameters, checks.amount(h, "h", 1e-6)
+    w, h = net.parameters, NUDGE
 
     def error_at(i: int, nudge: float) -> float:
         saved = w[i]
