@@ -12,6 +12,10 @@ from nnlib.checks import Array, Shape
 
 SAFE_EXPONENT = 60.0  # float32 reaches exp(88)
 
+# Until it has once seen a large block freed, glibc returns each step's arrays to the system and
+# fetches them again, which adds half to the time of a sweep. This block is never written to.
+np.empty(2**21)
+
 
 def product(a: Array, b: Array, out: Array | None = None) -> Array:
     """a @ b"""

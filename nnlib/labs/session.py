@@ -1,6 +1,7 @@
 """Labs and the kernel: which cell made each lab, and which thread may draw."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -63,3 +64,4 @@ def _before_cell(cell: Any) -> None:
     for lab, maker in list(_cells.items()):
         if maker == (cell.cell_id or cell.raw_cell):
             lab.close()
+            gc.collect()  # figures refer to themselves, and would pile up until the next collection
