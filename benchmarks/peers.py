@@ -69,10 +69,10 @@ def with_pytorch(job: Job) -> Callable[[], object]:
     def twin(layer: Any) -> Any:
         if isinstance(layer, nn.Dense):
             return torch.nn.Linear(layer.inputs, layer.units)
-        if type(layer).__name__ == "Conv2D":
+        if isinstance(layer, nn.Conv2D):
             size, _size, channels, filters = layer.w.shape
             return torch.nn.Conv2d(channels, filters, size, layer.stride, layer.padding)
-        if type(layer).__name__ == "MaxPool":
+        if isinstance(layer, nn.MaxPool):
             return torch.nn.MaxPool2d(layer.size)
         return getattr(torch.nn, type(layer).__name__)()
 

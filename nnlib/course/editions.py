@@ -3,7 +3,6 @@
 A translated text cell records in its metadata the digest of the English that it was made from.
 """
 
-import copy
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,7 +28,7 @@ def in_step(lesson: Path, language: str, accept: bool = False) -> Any:
     path = path_of(lesson, language)
     stored = nbformat.read(path, 4).cells if path.exists() else []
     theirs = {(cell.id, cell.cell_type): cell for cell in stored}
-    edition = copy.deepcopy(nbformat.read(lesson, 4))
+    edition = nbformat.read(lesson, 4)
     for cell in edition.cells:
         old = theirs.pop((cell.id, cell.cell_type), None)
         if cell.cell_type == "code":

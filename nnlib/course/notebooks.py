@@ -71,7 +71,8 @@ def write_figures(path: Path, folder: Path) -> str:
     notebook = nbformat.read(path, as_version=4)
     cells, notebook.cells = notebook.cells, []
     for cell in cells:
-        notebook.cells += [nbformat.v4.new_code_cell(ASK_FOR_SVG)] * len(_figures(cell)[:1])
+        if _figures(cell):
+            notebook.cells.append(nbformat.v4.new_code_cell(ASK_FOR_SVG))
         notebook.cells.append(cell)
     folder.mkdir(parents=True, exist_ok=True)
     names = []
