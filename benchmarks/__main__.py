@@ -22,7 +22,7 @@ def rows(parts: list[str], names: list[str], minutes: float) -> Iterator[Row]:
     os.environ.update(ONE_THREAD)  # before NumPy loads
     import nnlib as nn
     from benchmarks import endurance, labs, training
-    from tests import jupyterlab
+    from tests.support import jupyterlab
 
     if "training" in parts:
         yield from training.dense_rows()

@@ -19,7 +19,7 @@ def close_labs():
 @pytest.fixture(scope="module")
 def jupyter(tmp_path_factory):
     """A running JupyterLab and a Chromium to open it with."""
-    from tests import jupyterlab
+    from tests.support import jupyterlab
 
     if not jupyterlab.CHROMIUM:
         reason = "no Chromium on the PATH; install it, or set CHROMIUM to its program"

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from nnlib.course.command import main
-from tests import jupyterlab
+from tests.support import jupyterlab
 
 expect.set_options(timeout=60_000)
 

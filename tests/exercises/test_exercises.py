@@ -15,7 +15,7 @@ from nnlib.exercises import ByHand, FindTheBug, Reach, Write, catalogue, check
 from nnlib.exercises.feedback import State
 from nnlib.exercises.lessons.backpropagation import Softplus
 
-NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = range(1, 14)
 ALL = [number for lesson in LESSONS for number in catalogue.numbers(lesson)]
 

@@ -10,12 +10,12 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests import jupyterlab
-from tests.test_browser import run_save_and_reopen
+from tests.browser.test_browser import run_save_and_reopen
+from tests.support import jupyterlab
 
 pytestmark = pytest.mark.install
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 NOT_UTF_8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
 

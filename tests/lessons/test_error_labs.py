@@ -9,7 +9,7 @@ import pytest
 import nnlib as nn
 from nnlib.labs.lessons import fit_line, fit_logistic
 
-LESSON = Path(__file__).parents[1] / "notebooks" / "04_error_functions.ipynb"
+LESSON = Path(__file__).parents[2] / "notebooks" / "04_error_functions.ipynb"
 
 
 def variables_of(cell_id):

@@ -12,7 +12,7 @@ from nnlib.course import notebooks
 from nnlib.course.command import main
 from nnlib.course.extension import WIDGET, keep_stills
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 LESSONS = [*sorted(ROOT.glob("notebooks/*.ipynb")), *sorted(ROOT.glob("notebooks/ko/*.ipynb"))]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -13,7 +13,7 @@ from nnlib.labs.lessons.playground.design import Design
 from nnlib.labs.lessons.playground.run import Run
 from nnlib.plots.playground_layout import Weight
 
-LESSON = Path(__file__).parent.parent / "notebooks" / "14_playground.ipynb"
+LESSON = Path(__file__).parents[2] / "notebooks" / "14_playground.ipynb"
 every_seed = pytest.mark.parametrize("seed", range(5))
 
 

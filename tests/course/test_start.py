@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-START = Path(__file__).parent.parent / "start.py"
+START = Path(__file__).parents[2] / "start.py"
 
 
 @pytest.fixture

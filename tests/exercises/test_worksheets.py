@@ -18,7 +18,7 @@ from nnlib.exercises.worksheets import class_list, page, printing
 from nnlib.exercises.worksheets.problem import problem_for
 from nnlib.exercises.worksheets.sheet import TOLERANCE, Sheet
 from nnlib.plots.walkthrough import Walkthrough, example
-from tests.test_stepper import assert_calculator_agrees, plain
+from tests.lessons.test_stepper import assert_calculator_agrees, plain
 
 needs_poppler = pytest.mark.skipif(
     not shutil.which("pdftotext") or mpl.__version_info__ < (3, 11),

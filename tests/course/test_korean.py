@@ -20,8 +20,8 @@ from nnlib import cell_labels, language
 from nnlib.course import catalogues, editions
 from nnlib.course.command import main
 from nnlib.plots import style
-from tests import jupyterlab
-from tests.test_every_lab import ends, move
+from tests.labs.test_every_lab import ends, move
+from tests.support import jupyterlab
 
 LESSONS = sorted(jupyterlab.LESSONS.glob("*.ipynb"))
 HANGUL = re.compile("[가-힣]")

@@ -53,7 +53,7 @@ def copy(source, folder, capsys):
 
 def test_the_real_lessons_are_copied_whole_with_a_stamp(folder):
     main(["copy", str(folder)])
-    originals = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
+    originals = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
     assert sorted(contents(folder)) == [path.name for path in originals]
     copied = nbformat.read(folder / originals[0].name, 4)
     nbformat.validate(copied)

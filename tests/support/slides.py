@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import TimeoutError as Timeout
 
-from tests.jupyterlab import Server
+from tests.support.jupyterlab import Server
 
 OUTSIDE = re.compile(r"^\w+://(?!localhost[:/])")
 TOUCHABLE = ":is(.noUi-touch-area, .nn-picture, .nn-tabs button):visible"

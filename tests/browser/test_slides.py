@@ -11,8 +11,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.jupyterlab import LESSONS
-from tests.slides import presenting
+from tests.support.jupyterlab import LESSONS
+from tests.support.slides import presenting
 
 EDITIONS = sorted(LESSONS.glob("**/[0-9][0-9]_*.ipynb"))
 every_lesson = pytest.mark.parametrize(
