@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 import nnlib as nn
-from nnlib.checks import Array, Shape
+from nnlib._base.types import Array, Shape
 
 try:
     import torch

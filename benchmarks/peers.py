@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 import nnlib as nn
-from nnlib.checks import Array
+from nnlib._base.types import Array
 
 RATE, MOMENTUM = 0.01, 0.9
 

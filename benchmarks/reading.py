@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from nnlib.data.reading.table import read_table
+from nnlib.tables.reading.table import read_table
 
 
 def made_up(rows: int) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import nnlib as nn
-from nnlib.data.study.source import EXAMPLES
+from nnlib.tables.study.origin import EXAMPLES
 
 SPLITS, ROWS = 5, 500_000
 

@@ -13,7 +13,7 @@ import nnlib as nn
 from benchmarks import peers
 from benchmarks.measure import Row, race
 from benchmarks.peers import Job
-from nnlib.arrays import product
+from nnlib._base.arrays import product
 
 SINGLE: dict[str, Any] = {"dtype": np.float32}
 

@@ -3,10 +3,11 @@
 `nn.data`, `nn.plots`, `nn.labs` and `nn.exercises` load on first use.
 """
 
-from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
+from nnlib._base import names
+from nnlib._base.checks import one_hot
+from nnlib._base.language import first_language, set_language
 from nnlib.activations import (
     Activation,
     Exponential,
@@ -28,19 +29,17 @@ from nnlib.activations import (
     tanh,
 )
 from nnlib.backprop import backprop
-from nnlib.checks import one_hot, unknown_name
 from nnlib.convolution import Conv2D, Flatten, MaxPool
-from nnlib.gradient_check import gradient_check
-from nnlib.language import _, first_language, set_language
 from nnlib.layers import Dense, Layer
 from nnlib.losses import binary_cross_entropy, cross_entropy, squared_error
 from nnlib.metrics import accuracy, classify, confusion_matrix, rmse
 from nnlib.network import Network, mlp, stack
 from nnlib.normalization import BatchNorm, Dropout
 from nnlib.optimizers import falling_rate
+from nnlib.runs.gradient_check import gradient_check
+from nnlib.runs.sweeping import Sweep, sweep
+from nnlib.runs.trace import Trace
 from nnlib.stopping import History
-from nnlib.sweeping import Sweep, sweep
-from nnlib.trace import Trace
 from nnlib.training import Trainer, train
 
 if TYPE_CHECKING:
@@ -57,17 +56,8 @@ __all__ = [
     "softmax", "squared_error", "set_language", "stack", "step", "sweep", "tanh", "train",
 ]  # fmt: skip
 
-_ON_FIRST_USE = ["data", "exercises", "labs", "plots"]
-
 if first_language() != "en":
     set_language(first_language())
 
 
-def __getattr__(name: str) -> ModuleType:
-    if name in _ON_FIRST_USE:
-        return import_module(f"nnlib.{name}")
-    raise AttributeError(unknown_name(name, __all__ + _ON_FIRST_USE, _("a part of nnlib")))
-
-
-def __dir__() -> list[str]:
-    return __all__ + _ON_FIRST_USE
+__getattr__, __dir__ = names.serve(__name__, __all__)

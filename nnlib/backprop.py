@@ -3,12 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib import checks
-from nnlib.checks import Array
-from nnlib.initialisation import Random
+from nnlib._base import checks
+from nnlib._base.types import Array, Random
 from nnlib.losses import Loss, loss_for
 from nnlib.network import Network, single
-from nnlib.trace import Trace
+from nnlib.runs.trace import Trace
 
 
 class Objective:

@@ -10,7 +10,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from nnlib.language import cell_label
+from nnlib._base.language import cell_label
 
 SHOWING = re.compile(
     r"print|nn\.plots\..*|.*\.(text|annotate|heading|barh?|set_(title|[xy]?label))"

@@ -6,9 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from nnlib.checks import Array, Shape
+from nnlib._base.types import Array, Random, Shape
 
-Random: TypeAlias = "np.random.Generator"  # quoted, so that numpy.random loads on first use
 Initialisation: TypeAlias = Callable[[Random, Shape], tuple[Array, Array]]
 
 # A shape ends in (inputs, units). A convolution's begins with the height and width of its filter.

@@ -12,11 +12,11 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib import checks
-from nnlib.arrays import column_sums, product
-from nnlib.checks import Array, Shape
-from nnlib.initialisation import Initialisation, Random
-from nnlib.language import _
+from nnlib._base import checks
+from nnlib._base.arrays import column_sums, product
+from nnlib._base.language import _
+from nnlib._base.types import Array, Random, Shape
+from nnlib.initialisation import Initialisation
 
 MOST_WEIGHTS = 50_000_000
 

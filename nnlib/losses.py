@@ -5,11 +5,11 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib import checks
+from nnlib._base import checks
+from nnlib._base.arrays import row_sums, safe_for_exp
+from nnlib._base.language import _
+from nnlib._base.types import Array
 from nnlib.activations import Identity, Logistic, Softmax
-from nnlib.arrays import row_sums, safe_for_exp
-from nnlib.checks import Array
-from nnlib.language import _
 from nnlib.layers import Layer
 
 

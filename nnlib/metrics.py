@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib import checks
-from nnlib.checks import Array
-from nnlib.language import _
+from nnlib._base import checks
+from nnlib._base.language import _
+from nnlib._base.types import Array
 
 
 def classify(y: ArrayLike, cutoff: float = 0.5) -> Array:

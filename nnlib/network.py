@@ -8,13 +8,13 @@ from math import prod
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from nnlib import checks
+from nnlib._base import checks
+from nnlib._base.language import _
+from nnlib._base.storage import Storage
+from nnlib._base.types import Array, Random, Shape
 from nnlib.activations import Activation, Maxout, activation
-from nnlib.checks import Array, Shape
-from nnlib.initialisation import INITIALISATIONS, Random
-from nnlib.language import _
+from nnlib.initialisation import INITIALISATIONS
 from nnlib.layers import Dense, Layer, Weighted
-from nnlib.parameters import Storage
 
 NUMBERS_AT_ONCE = 2**18  # predict in pieces whose widest layer holds about this many numbers
 

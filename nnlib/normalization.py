@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib import checks
-from nnlib.checks import Array, Shape
-from nnlib.initialisation import Random
-from nnlib.language import _
+from nnlib._base import checks
+from nnlib._base.language import _
+from nnlib._base.types import Array, Random, Shape
 from nnlib.layers import Layer
 
 

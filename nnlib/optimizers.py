@@ -5,8 +5,8 @@ from typing import ClassVar, TypeAlias
 
 import numpy as np
 
-from nnlib import checks
-from nnlib.checks import Array
+from nnlib._base import checks
+from nnlib._base.types import Array
 
 Amount: TypeAlias = "float | Array"  # one value, or a column with one per network of a stack
 Schedule: TypeAlias = Callable[[int], float]

@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from nnlib.checks import Array, Shape
-from nnlib.language import _
+from nnlib._base.language import _
+from nnlib._base.types import Array, Shape
 from nnlib.metrics import classify
 
 Reason: TypeAlias = Literal["epochs", "settled", "target", "early", "diverged"]

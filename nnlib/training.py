@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib import checks, stopping
-from nnlib.arrays import one_over
+from nnlib import stopping
+from nnlib._base import checks
+from nnlib._base.arrays import one_over
+from nnlib._base.language import _
+from nnlib._base.types import Array
 from nnlib.backprop import Objective
-from nnlib.checks import Array
-from nnlib.language import _
 from nnlib.losses import Loss
 from nnlib.network import Network
 from nnlib.normalization import BatchNorm
 from nnlib.optimizers import OPTIMIZERS, decay
-from nnlib.progress import Progress
-from nnlib.settings import CHECKS, Settings
+from nnlib.runs.progress import Progress
+from nnlib.runs.settings import CHECKS, Settings
 from nnlib.stopping import History, Reason
 
 MOST_MEASURED = 1_000_000  # beyond this many numbers in x, the training error comes from a sample

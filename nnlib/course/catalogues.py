@@ -11,7 +11,7 @@ import nbformat
 from babel.messages import Catalog, mofile, pofile
 
 from nnlib import cell_labels
-from nnlib.language import LABEL, LOCALE, _
+from nnlib._base.language import LABEL, LOCALE, _
 
 PACKAGE = LOCALE.parent
 WORD = re.compile("[A-Za-z]{2}")

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from nnlib._base.language import LANGUAGES, _, first_language, set_language
 from nnlib.course import CourseError, copies, edition_in, readiness, worksheet
-from nnlib.language import LANGUAGES, _, first_language, set_language
 
 Command = Callable[[argparse.Namespace], int]
 

@@ -12,8 +12,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from nnlib._base.language import _
 from nnlib.course import CourseError
-from nnlib.language import _
 
 STAMP_FORMAT = 1
 

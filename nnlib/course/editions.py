@@ -10,8 +10,8 @@ from typing import Any
 
 import nbformat
 
+from nnlib._base.language import _
 from nnlib.course import edition_in
-from nnlib.language import _
 
 MADE_FROM = "translated_from"
 

@@ -13,9 +13,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from PIL import Image
 
+from nnlib._base.language import _
 from nnlib.course import CourseError, edition_in
 from nnlib.course.extension import keep_stills
-from nnlib.language import _
 
 FIGURE_TAG = "figure:"  # a cell tagged figure:NAME becomes figures/NAME.png and NAME.svg
 ASK_FOR_SVG = (

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any
 
 import nnlib
+from nnlib._base.language import _
 from nnlib.course import copies, extension
-from nnlib.language import _
 
 # The browser's half of each package that the labs and slides use.
 FRONT_ENDS = {

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import nbformat
 
+from nnlib._base.language import _
 from nnlib.course import catalogues, editions, notebooks
-from nnlib.language import _
 
 
 def run(names: Sequence[str], language: str, accept: bool) -> int:

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from nnlib.language import _
+from nnlib._base.language import _
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nnlib import checks
-from nnlib.checks import Array
+from nnlib._base import checks
+from nnlib._base.types import Array
 
 if TYPE_CHECKING:
     from pandas import DataFrame

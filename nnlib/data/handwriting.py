@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
 
-from nnlib.checks import Array
+from nnlib._base.types import Array
 
 SIDE, BOX, CENTRE = 28, 20, 14  # MNIST fits a digit in 20 × 20 pixels, and centres it in 28 × 28
 PEN = 2.5  # pixels: about the width of a stroke in MNIST

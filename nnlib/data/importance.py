@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib import checks
-from nnlib.checks import Array
-from nnlib.language import _
+from nnlib._base import checks
+from nnlib._base.language import _
+from nnlib._base.types import Array
 
 
 def permutation_importance(

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, DTypeLike
 
-from nnlib import checks
-from nnlib.checks import Array
+from nnlib._base import checks
+from nnlib._base.language import _
+from nnlib._base.types import Array
 from nnlib.data import columns
 from nnlib.data.columns import Categories, Column, Number
-from nnlib.language import _
 from nnlib.metrics import classify
 
 

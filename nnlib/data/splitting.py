@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from nnlib import checks
-from nnlib.checks import Array
-from nnlib.language import _
+from nnlib._base import checks
+from nnlib._base.language import _
+from nnlib._base.types import Array
 
 
 def split(

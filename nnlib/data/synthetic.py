@@ -5,9 +5,8 @@ Points in the plane lie roughly between −1 and 1. The same `seed` gives the sa
 
 import numpy as np
 
-from nnlib import checks
-from nnlib.checks import Array
-from nnlib.initialisation import Random
+from nnlib._base import checks
+from nnlib._base.types import Array, Random
 
 
 def gate(name: str) -> tuple[Array, Array]:

@@ -3,7 +3,6 @@
 Students call `check`, `hint`, `solution` and `progress`. Lecturers `declare` more.
 """
 
-from nnlib.exercises import lessons  # noqa: F401  (importing them declares the course's own)
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import check, declare, hint, progress, solution
 from nnlib.exercises.functions import FindTheBug, Write, arrays

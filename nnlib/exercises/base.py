@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from nnlib import checks
+from nnlib._base import checks
+from nnlib._base.language import _
 from nnlib.exercises.feedback import Feedback, Listing
-from nnlib.language import _
 
 
 @dataclass(kw_only=True)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from nnlib._base.language import _
 from nnlib.exercises.base import Exercise, filled_in, still_blank
 from nnlib.exercises.comparing import as_numbers, same_by_hand, shaped_like, written
 from nnlib.exercises.feedback import Feedback, Listing, State
-from nnlib.language import _
 
 
 @dataclass(kw_only=True)

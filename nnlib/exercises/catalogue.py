@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar
 
-from nnlib import checks
+from nnlib._base import checks, names
+from nnlib._base.language import _
 from nnlib.exercises.base import Exercise
 from nnlib.exercises.feedback import Feedback, State
-from nnlib.language import _
 
 Maker = TypeVar("Maker", bound=Callable[[], Exercise])
 
@@ -23,6 +24,8 @@ def declare(number: str) -> Callable[[Maker], Maker]:
     if not isinstance(number, str) or not re.fullmatch(r"[1-9]\d*\.[1-9]\d*", number):
         raise ValueError(_('Number an exercise by lesson and place, as in @declare("7.2").'))
 
+    _load(number.partition(".")[0])  # first, or the course's own would later replace this one
+
     def register(maker: Maker) -> Maker:
         _makers[number] = maker
         _states.pop(number, None)
@@ -33,13 +36,15 @@ def declare(number: str) -> Callable[[Maker], Maker]:
 
 def numbers(lesson: int | None = None) -> list[str]:
     """Return the numbers of one lesson's exercises, or of all, in order."""
+    for each in names.places("nnlib.exercises") if lesson is None else [str(lesson)]:
+        _load(each)
     places = sorted(tuple(map(int, number.split("."))) for number in _makers)
     return [f"{first}.{second}" for first, second in places if lesson in (None, first)]
 
 
 def find(number: str | float) -> Exercise:
+    _load(lesson := str(number).partition(".")[0])
     if str(number) not in _makers:
-        lesson = str(number).partition(".")[0]
         known = (lesson.isdecimal() and numbers(int(lesson))) or numbers()
         raise ValueError(checks.unknown_name(number, known, _("the number of an exercise")))
     return _makers[str(number)]()
@@ -85,3 +90,9 @@ def progress(lesson: int | str) -> Feedback:
         [f"{state.mark} {n} · {find(n).title}: {state.words}" for n, state in states.items()],
         heading.format(lesson=int(lesson), right=right, total=len(states)),
     )
+
+
+def _load(lesson: str) -> None:
+    """Import a lesson's exercises, which declares them."""
+    if module := names.places("nnlib.exercises").get(lesson):
+        import_module(module)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from nnlib.checks import Array
-from nnlib.language import _
+from nnlib._base.language import _
+from nnlib._base.types import Array
 
 RELATIVE, ABSOLUTE = 1e-4, 1e-6  # room for float32, a numerical slope, or 1e-7 inside a logarithm
 BY_CALCULATOR = 0.01  # the share by which rounding along the way may move a long result

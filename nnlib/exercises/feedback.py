@@ -6,7 +6,7 @@ from enum import Enum
 from html import escape
 from textwrap import indent
 
-from nnlib.language import _
+from nnlib._base.language import _
 
 
 class State(Enum):

@@ -9,13 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from nnlib.checks import Array, Shape
-from nnlib.exercises import catalogue, source
+from nnlib._base.language import _
+from nnlib._base.types import Array, Shape
+from nnlib.exercises import catalogue
 from nnlib.exercises.base import Exercise, is_blank
 from nnlib.exercises.comparing import difference, same, written
 from nnlib.exercises.feedback import Feedback, Listing, State
-from nnlib.exercises.source import Function
-from nnlib.language import _
+from nnlib.exercises.function_text import (
+    Function,
+    body_of,
+    call_of,
+    helpers_of,
+    same_text,
+    show_crash,
+)
 
 
 def arrays(*shapes: int | Shape, seed: int = 0) -> tuple[Array, ...]:
@@ -65,8 +72,8 @@ class Write(Exercise):
         return Feedback(State.WRONG, why)
 
     def answer(self) -> Listing:
-        body = source.body_of(self.solution) or "    ..."
-        return Listing(_("One way to write it:"), f"def {source.call_of(self.solution)}:\n{body}")
+        body = body_of(self.solution) or "    ..."
+        return Listing(_("One way to write it:"), f"def {call_of(self.solution)}:\n{body}")
 
     def results(self, function: Function) -> list[Any]:
         """Return what a function gives, or the exception that it raises, for each input."""
@@ -97,7 +104,7 @@ class Write(Exercise):
             inspect.signature(given[0]).bind(*self.inputs[0])
         except TypeError:
             words = _("The check calls `{call}`, so keep those parameters.")
-            return words.format(call=source.call_of(self.solution))
+            return words.format(call=call_of(self.solution))
         except ValueError:  # some of NumPy's own functions have no signature to look at
             pass
         return None
@@ -109,12 +116,12 @@ class Write(Exercise):
             try:
                 parts.append(self.reward(function))
             except Exception as error:
-                parts += [_("But it failed when put to work."), source.crash(function, error)]
+                parts += [_("But it failed when put to work."), show_crash(function, error)]
                 return Feedback(State.WRONG, parts)
         return Feedback(State.RIGHT, parts)
 
     def _faulty_part(self, function: Function) -> list[str | Listing]:
-        helpers = source.helpers_of(function)
+        helpers = helpers_of(function)
         for number in self.parts:
             part = catalogue.find(number)
             assert isinstance(part, Write)
@@ -141,7 +148,7 @@ class Write(Exercise):
     ) -> list[str | Listing]:
         failed = [i for i, right in enumerate(expected) if not same(results[i], right)]
         actual, wanted = results[failed[0]], expected[failed[0]]
-        crash = [source.crash(function, actual)] if isinstance(actual, Exception) else []
+        crash = [show_crash(function, actual)] if isinstance(actual, Exception) else []
         if hint := self._recognise(results, failed):
             return [hint, *crash]
 
@@ -197,9 +204,7 @@ class FindTheBug(Write):
 
     def _untouched(self, function: Function, results: list[Any]) -> bool:
         as_before = all(map(_alike, results, self.results(self.bug)))
-        return is_blank(results) or (
-            as_before and source.same_text(function, self.bug) is not False
-        )
+        return is_blank(results) or (as_before and same_text(function, self.bug) is not False)
 
 
 def _alike(actual: Any, wrong: Any) -> bool:

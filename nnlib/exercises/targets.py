@@ -7,10 +7,10 @@ from math import inf
 from string import Formatter
 from typing import TYPE_CHECKING, Any
 
+from nnlib._base.language import _
 from nnlib.exercises.base import Exercise, filled_in, still_blank
 from nnlib.exercises.comparing import as_numbers
 from nnlib.exercises.feedback import Feedback, Listing, State
-from nnlib.language import _
 
 if TYPE_CHECKING:
     from nnlib.labs import Lab

@@ -10,7 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from nnlib.labs.stamps import Stamps
+from nnlib.labs.text_cache import TextCache
 from nnlib.plots import style
 
 Drawing = Callable[[Any], Any]  # draws on the panels with ordinary matplotlib calls
@@ -29,7 +29,7 @@ class Canvas:
         self._bare = {ax: set(ax.get_children()) for ax in self._axes}
         self._fixed = self._bare
         self._backdrop: Any = None
-        self._stamps = Stamps()
+        self._texts = TextCache()
         self._scales: list[object] | None = None
         self.set_background(background)
 
@@ -62,7 +62,7 @@ class Canvas:
         else:
             self._paint_backdrop(moving)
             self._scales = scales
-        self._stamps.draw(moving, self._agg.get_renderer())
+        self._texts.draw(moving, self._agg.get_renderer())
         return result
 
     def jpeg(self) -> bytes:

@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from nnlib.language import _
+from nnlib._base.language import _
 
 _ROUND = (1, 1.5, 2, 3, 5, 7)
 

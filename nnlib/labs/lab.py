@@ -15,14 +15,14 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from nnlib import checks
+from nnlib._base import checks
+from nnlib._base.language import _
 from nnlib.labs import session, still
-from nnlib.labs.calling import Asking
+from nnlib.labs.callback import Callback
 from nnlib.labs.canvas import Canvas
 from nnlib.labs.controls import move, shown
 from nnlib.labs.player import WORK, Player
 from nnlib.labs.view import View
-from nnlib.language import _
 from nnlib.plots import style
 
 SHARPEN_AFTER = 0.5  # seconds of quiet, after which the picture is redrawn at twice the density
@@ -68,9 +68,9 @@ class Lab:
         self.error: Exception | None = None
         self.words = ""  # the readout under the picture
         offered = [*controls, "run"] if player else list(controls)
-        self._draw = Asking(draw, 1, offered)
-        self._background = Asking(background, 1, controls)
-        self._click = click and Asking(click, 3, offered)
+        self._draw = Callback(draw, 1, offered)
+        self._background = Callback(background, 1, controls)
+        self._click = click and Callback(click, 3, offered)
         self._panels, self._size = panels, size
         self._canvases: dict[int, Canvas] = {}  # by pixel density
         self._stale: set[int] = set()  # the canvases whose background is out of date

@@ -6,7 +6,7 @@ from math import inf
 from time import monotonic
 from typing import Any
 
-from nnlib.labs.calling import Asking
+from nnlib.labs.callback import Callback
 
 WORK = 0.025  # seconds of stepping between two frames, at most
 FRAME = 1 / 30
@@ -46,8 +46,8 @@ class Player:
 
     def connect(self, controls: Iterable[str]) -> None:
         """Learn which controls there are."""
-        self.start = Asking(self._functions[0], 0, controls)
-        self.advance = Asking(self._functions[1], 1, controls)
+        self.start = Callback(self._functions[0], 0, controls)
+        self.advance = Callback(self._functions[1], 1, controls)
 
     def reset(self, values: Mapping[str, Any]) -> None:
         """Begin a new run."""

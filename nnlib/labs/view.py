@@ -7,7 +7,7 @@ from importlib.resources import files
 import ipywidgets as widgets
 from markupsafe import Markup, escape
 
-from nnlib.language import _
+from nnlib._base.language import _
 
 
 class View:

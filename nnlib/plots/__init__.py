@@ -1,15 +1,10 @@
 """Drawing on matplotlib Axes, in the course's style. No widgets and no training.
 
-The pictures that many lessons share are named here. Those of a single topic are in modules that
-load on first use, such as `nn.plots.single_layer`.
+The pictures that many lessons share are named here. Those of one topic or one lesson, such as
+`nn.plots.single_layer`, load on first use.
 """
 
-from importlib import import_module
-from pkgutil import iter_modules
-from types import ModuleType
-
-from nnlib import checks
-from nnlib.language import _
+from nnlib._base import names
 from nnlib.plots import style
 from nnlib.plots.curves import curve, epoch_axes, error_curves, log_scale
 from nnlib.plots.diagram import Diagram, network
@@ -35,8 +30,4 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> ModuleType:
-    topics = [module.name for module in iter_modules(__path__)]
-    if name in topics:
-        return import_module(f"nnlib.plots.{name}")
-    raise AttributeError(checks.unknown_name(name, __all__ + topics, _("a part of nn.plots")))
+__getattr__, __dir__ = names.serve(__name__, __all__)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from nnlib.language import _
+from nnlib._base.language import _
 from nnlib.plots import style
 from nnlib.plots.notation import superscript
 from nnlib.stopping import History

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
-from nnlib.checks import Array
-from nnlib.language import _
+from nnlib._base.language import _
+from nnlib._base.types import Array
 from nnlib.layers import Dense
 from nnlib.network import Network
 from nnlib.plots import style

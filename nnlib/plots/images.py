@@ -13,8 +13,8 @@ from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from nnlib.checks import Array
-from nnlib.language import _
+from nnlib._base.language import _
+from nnlib._base.types import Array
 from nnlib.plots import style
 from nnlib.plots.notation import number
 

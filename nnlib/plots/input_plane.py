@@ -13,9 +13,9 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from nnlib import checks
-from nnlib.checks import Array
-from nnlib.language import _
+from nnlib._base import checks
+from nnlib._base.language import _
+from nnlib._base.types import Array
 from nnlib.metrics import classify
 from nnlib.plots import style
 

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from nnlib.checks import Array
-from nnlib.language import _
+from nnlib._base.language import _
+from nnlib._base.types import Array
 from nnlib.plots import style
 from nnlib.plots.input_plane import Limits
 

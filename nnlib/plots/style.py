@@ -13,7 +13,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, fontManager
 
-from nnlib import language
+from nnlib._base import language
 
 NEGATIVE, POSITIVE = "#E69F00", "#0072B2"  # the sign of a weight or value; also classes 0 and 1
 CLASSES = (NEGATIVE, POSITIVE, "#009E73", "#CC79A7", "#555555")

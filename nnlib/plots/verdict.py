@@ -10,8 +10,8 @@ from matplotlib.colors import to_rgb
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from nnlib import checks
-from nnlib.language import _
+from nnlib._base import checks
+from nnlib._base.language import _
 from nnlib.plots import style
 
 MOST_POINTS = 2000  # more records than this are sampled

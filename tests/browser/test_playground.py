@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from nnlib.plots.playground_layout import Layout, Weight
+from nnlib.lessons.l14_playground.layout import Layout, Weight
 
 CELLS = [
     "import nnlib as nn\nlab = nn.labs.playground(speed=200)\nlab",

@@ -10,7 +10,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import nnlib as nn
-from nnlib import progress, training
+from nnlib import training
+from nnlib.runs import progress
 
 X, D = nn.data.moons(50, noise=0.25)
 
@@ -170,7 +171,7 @@ def test_only_a_long_run_shows_a_progress_bar(capsys, monkeypatch):
     trained(epochs=3)
     assert capsys.readouterr().out == ""
     script = (
-        "import nnlib as nn, nnlib.progress as p; p.QUIET_SECONDS = -1\n"
+        "import nnlib as nn, nnlib.runs.progress as p; p.QUIET_SECONDS = -1\n"
         "nn.train(nn.mlp([1, 1]), [0, 1], [0, 1], epochs=5)"
     )
     monkeypatch.delenv("TQDM_DISABLE")

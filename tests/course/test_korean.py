@@ -16,7 +16,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 import nnlib as nn
-from nnlib import cell_labels, language
+from nnlib import cell_labels
+from nnlib._base import language
 from nnlib.course import catalogues, editions
 from nnlib.course.command import main
 from nnlib.plots import style

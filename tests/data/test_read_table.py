@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import nnlib as nn
-from nnlib.data.reading import limits
+from nnlib.tables.reading import limits
 
 PLAIN = "name,age,height\nAda,31,1.7\nBo,45,1.82\nCy,28,1.65\n"
 EXPECTED = {"name": ["Ada", "Bo", "Cy"], "age": [31, 45, 28], "height": [1.7, 1.82, 1.65]}

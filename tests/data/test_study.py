@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import nnlib as nn
-from nnlib.data.study.study import Recipe, Study
-from nnlib.data.study.verdict import Verdict
+from nnlib.tables.study.study import Recipe, Study
+from nnlib.tables.study.verdict import Verdict
 
 
 def made(n=600, seed=0):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import nnlib as nn
-from nnlib import language
+from nnlib._base import language
 from nnlib.exercises import ByHand, Write, catalogue, check, declare, hint, progress, solution
 from nnlib.exercises.feedback import State
 

@@ -13,7 +13,7 @@ import pytest
 import nnlib as nn
 from nnlib.exercises import ByHand, FindTheBug, Reach, Write, catalogue, check
 from nnlib.exercises.feedback import State
-from nnlib.exercises.lessons.backpropagation import Softplus
+from nnlib.lessons.l07_backpropagation.exercises import Softplus
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = range(1, 14)

@@ -12,12 +12,12 @@ import openpyxl
 import pytest
 
 import nnlib as nn
-from nnlib import language
+from nnlib._base import language
 from nnlib.course.command import main
+from nnlib.exercises.walkthrough import Walkthrough, example
 from nnlib.exercises.worksheets import class_list, page, printing
 from nnlib.exercises.worksheets.problem import problem_for
 from nnlib.exercises.worksheets.sheet import TOLERANCE, Sheet
-from nnlib.plots.walkthrough import Walkthrough, example
 from tests.lessons.test_stepper import assert_calculator_agrees, plain
 
 needs_poppler = pytest.mark.skipif(

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import nnlib as nn
-from nnlib.labs.lessons.tangent import FUNCTIONS
+from nnlib.lessons.l02_activations.tangent import FUNCTIONS
 
 
 @pytest.mark.parametrize(

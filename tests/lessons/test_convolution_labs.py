@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 
 import nnlib as nn
 from nnlib.data import handwriting
-from nnlib.labs.lessons.draw_digit import _quickly_trained
-from nnlib.labs.lessons.sliding_window import FILTERS, IMAGE, feature_map
+from nnlib.lessons.l13_convolution.draw_digit import _quickly_trained
+from nnlib.lessons.l13_convolution.sliding_window import FILTERS, IMAGE, feature_map
 from nnlib.plots import images
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import nnlib as nn
-from nnlib.labs.lessons.depth import RECORDS, deep_network
-from nnlib.plots import deep
+from nnlib.lessons.l12_deep_learning import pictures as deep
+from nnlib.lessons.l12_deep_learning.depth import RECORDS, deep_network
 
 
 def profile(lab, **values):

@@ -8,8 +8,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 import nnlib as nn
-from nnlib.labs.lessons.descent import Sine
-from nnlib.labs.one_unit import OneUnit
+from nnlib.lessons.l06_gradient_descent.descent import Sine
+from nnlib.lessons.l06_gradient_descent.one_unit import OneUnit
 from nnlib.plots import landscape
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import nnlib as nn
-from nnlib.labs.lessons import fit_line, fit_logistic
+from nnlib.lessons.l04_error_functions import fit_line, fit_logistic
 
 LESSON = Path(__file__).parents[2] / "notebooks" / "04_error_functions.ipynb"
 

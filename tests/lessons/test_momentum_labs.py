@@ -5,9 +5,8 @@ import pytest
 from matplotlib.figure import Figure
 
 import nnlib as nn
-from nnlib.labs.descending import descend
-from nnlib.labs.lessons import rate_map, ravine, rolling_ball
-from nnlib.plots import sweep_map
+from nnlib.lessons.l10_momentum import rate_map, ravine, rolling_ball, sweep_map
+from nnlib.lessons.l10_momentum.descending import descend
 
 seeds = pytest.mark.parametrize("seed", range(3))
 

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import nnlib as nn
-from nnlib.labs.lessons.playground import options
-from nnlib.labs.lessons.playground import run as runs
-from nnlib.labs.lessons.playground.design import Design
-from nnlib.labs.lessons.playground.picture import BOARD, CURVES, RESULT
-from nnlib.labs.lessons.playground.script import script
-from nnlib.plots import playground_layout as at
-from nnlib.plots.playground_layout import Button, Layout, Weight
+from nnlib.lessons.l14_playground import layout as at
+from nnlib.lessons.l14_playground import options
+from nnlib.lessons.l14_playground import run as runs
+from nnlib.lessons.l14_playground.design import Design
+from nnlib.lessons.l14_playground.layout import Button, Layout, Weight
+from nnlib.lessons.l14_playground.picture import BOARD, CURVES, RESULT
+from nnlib.lessons.l14_playground.script import script
 
 playground = nn.labs.playground
 TRAINING = {name: options.USUAL[name] for name in options.TRAINING}
@@ -229,14 +229,14 @@ def test_the_last_input_stays_on():
 def test_a_clicked_link_or_unit_can_be_typed_into():
     lab = playground()
     lab.click(BOARD, *halfway(lab, Weight(2, 4, 2)))
-    assert lab.chosen == Weight(2, 4, 2) and lab.desk.tabs.value == "weights"
-    box = lab.desk.fields[2].widget
+    assert lab.chosen == Weight(2, 4, 2) and lab.interface.tabs.value == "weights"
+    box = lab.interface.fields[2].widget
     assert box.description == "w₄₂⁽²⁾"
     assert box.value == pytest.approx(lab.net.layers[0].w[1, 3], abs=5e-4)
     assert not lab.run.edits
     box.value = -2.5
     lab.click(BOARD, *layout_of(lab).place(3, 2))
-    lab.desk.fields[0].widget.value = 0.75
+    lab.interface.fields[0].widget.value = 0.75
     assert (lab.net.layers[0].w[1, 3], lab.net.layers[2].b[1]) == (-2.5, 0.75)
     lab.click(RESULT, 0, 0)
     assert lab.chosen is None
@@ -244,7 +244,7 @@ def test_a_clicked_link_or_unit_can_be_typed_into():
 
 def test_the_slider_and_the_curves_both_rewind():
     lab = playground().step(50)
-    slider = lab.desk.epoch.widget
+    slider = lab.interface.epoch.widget
     slider.value = 20
     assert (lab.run.epoch, slider.max) == (20, 50)
     lab.click(CURVES, 34.7, 0.2)
@@ -274,9 +274,9 @@ def test_a_heat_map_shows_its_own_unit_the_right_way_up():
 
 def test_hidden_controls_are_out_of_a_students_reach():
     lab = playground(data="xor", show=["play", "momentum", "pin"], hide=["pin"]).step(5)
-    assert list(lab.desk.pages) == ["training"]
-    assert lab.desk.pages["training"].children == (lab.controls["momentum"],)
-    assert lab.desk.pin not in lab.view.toolbar.children
+    assert list(lab.interface.pages) == ["training"]
+    assert lab.interface.pages["training"].children == (lab.controls["momentum"],)
+    assert lab.interface.pin not in lab.view.toolbar.children
     run = lab.run
     for point in product(range(10, 550, 45), range(12, 400, 130)):
         lab.click(BOARD, *point)

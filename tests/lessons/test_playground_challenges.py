@@ -8,10 +8,10 @@ import nbformat
 import numpy as np
 import pytest
 
-from nnlib.labs.lessons.playground import options
-from nnlib.labs.lessons.playground.design import Design
-from nnlib.labs.lessons.playground.run import Run
-from nnlib.plots.playground_layout import Weight
+from nnlib.lessons.l14_playground import options
+from nnlib.lessons.l14_playground.design import Design
+from nnlib.lessons.l14_playground.layout import Weight
+from nnlib.lessons.l14_playground.run import Run
 
 LESSON = Path(__file__).parents[2] / "notebooks" / "14_playground.ipynb"
 every_seed = pytest.mark.parametrize("seed", range(5))

@@ -9,9 +9,9 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import nnlib as nn
+from nnlib.exercises.calculator import Formula, Line, Quantity, written
+from nnlib.exercises.walkthrough import ACTIVATIONS, Name, Walkthrough, example
 from nnlib.labs.still import plain
-from nnlib.plots.calculator import Formula, Line, Quantity, written
-from nnlib.plots.walkthrough import ACTIVATIONS, Name, Walkthrough, example
 
 LAST = 42
 

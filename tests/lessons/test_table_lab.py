@@ -53,9 +53,9 @@ def test_the_code_repeats_the_scores_of_an_example(name):
 def test_an_upload_with_awkward_names_stays_text_throughout(target):
     Path("집.csv").write_text("another file")
     lab = nn.labs.table()
-    upload(lab.desk.file.chooser, "집.csv", awkward().to_csv(index=False).encode("cp949"))
+    upload(lab.interface.file.chooser, "집.csv", awkward().to_csv(index=False).encode("cp949"))
     lab.set(tab="columns")
-    pick(lab.desk.columns.target, target)
+    pick(lab.interface.columns.target, target)
     lab.finish()
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # as for a missing glyph
@@ -66,7 +66,7 @@ def test_an_upload_with_awkward_names_stays_text_throughout(target):
         assert "$" not in getattr(part, "description", "")
         if isinstance(part, widgets.HTML):
             assert "<b>지" not in part.value and '"<b>' not in part.value
-    assert "&lt;b&gt;지역" in lab.desk.file.preview.value
+    assert "&lt;b&gt;지역" in lab.interface.file.preview.value
     assert repeated(lab) == repeated(lab) == lab.verdict.scores
     assert sorted(path.name for path in Path().iterdir()) == ["집 (2).csv", "집.csv"]
     assert Path("집.csv").read_text() == "another file"
@@ -95,19 +95,19 @@ def test_the_code_repeats_a_split_by_time_with_gaps(role):
 )
 def test_a_bad_file_is_explained_and_the_lab_carries_on(content, message):
     lab = nn.labs.table("penguins")
-    upload(lab.desk.file.chooser, "bad.csv", content)
-    assert message in lab.desk.status.value
+    upload(lab.interface.file.chooser, "bad.csv", content)
+    assert message in lab.interface.status.value
     for tab in TABS:
         assert lab.set(tab=tab).step().error is None
     awkward().to_csv("good.csv", index=False)
-    lab.desk.file.chooser.path.value = '"good.csv"'
-    lab.desk.file.chooser.open_path()
+    lab.interface.file.chooser.path.value = '"good.csv"'
+    lab.interface.file.chooser.open_path()
     assert lab.verdict.wins and not lab.project.problem
 
 
 def test_a_missing_file_opens_a_lab_that_says_so():
     lab = nn.labs.table("nowhere.csv")
-    assert "There is no file" in lab.desk.status.value
+    assert "There is no file" in lab.interface.status.value
     assert all(lab.set(tab=tab).error is None for tab in TABS)
     assert lab.load("penguins").verdict.scores["network"] > 0.9
 
@@ -116,7 +116,7 @@ def test_the_readers_question_becomes_a_control_and_its_answer_enters_the_code()
     days = [f"{1 + i % 12:02}/{1 + i // 12:02}/2024" for i in range(100)]
     awkward(100).assign(day=days).to_csv("days.csv", index=False)
     lab = nn.labs.table("days.csv")
-    chooser = lab.desk.file.chooser
+    chooser = lab.interface.file.chooser
     assert "more than one way" in chooser.question.value
     chooser.answers.widget.value = ("mdy",)
     assert lab.project.table["day"][1] == pd.Timestamp("2024-02-01")
@@ -126,13 +126,16 @@ def test_the_readers_question_becomes_a_control_and_its_answer_enters_the_code()
 
 def test_roles_are_changed_in_the_list_and_impossible_ones_are_refused():
     lab = nn.labs.table("penguins").set(tab="columns")
-    island = next(row for row in lab.desk.columns.rows if row.name == "island")
+    island = next(row for row in lab.interface.columns.rows if row.name == "island")
     pick(island.role, "number")
-    assert "should hold numbers" in lab.desk.status.value and island.role.widget.value == "nominal"
+    assert (
+        "should hold numbers" in lab.interface.status.value
+        and island.role.widget.value == "nominal"
+    )
     pick(island.role, "ordinal")
     island.order.value = "Dream, Torgersen, Biscoe"
     assert lab.run.study.prepare.columns["island"].levels == ["Dream", "Torgersen", "Biscoe"]
-    pick(lab.desk.columns.time, "by time: as they come")
+    pick(lab.interface.columns.time, "by time: as they come")
     assert lab.project.plan.roles["island"][0] == "Dream"
 
 
@@ -146,9 +149,9 @@ def test_the_test_rows_open_only_for_the_verdict_and_each_look_is_counted():
 def test_predictions_for_a_second_file_are_saved_beside_its_rows():
     table = awkward()
     lab = nn.labs.table(table, TARGET).finish().set(tab="take away")
-    page, new = lab.desk.take_away, lab.project.plan.test[[AREA, TOWN]]
+    page, new = lab.interface.take_away, lab.project.plan.test[[AREA, TOWN]]
     upload(page.chooser, "new.csv", new[[AREA]].to_csv().encode())
-    assert "lacks these columns" in lab.desk.status.value and page.save.disabled
+    assert "lacks these columns" in lab.interface.status.value and page.save.disabled
     upload(page.chooser, "new.csv", new.to_csv(index=False).encode())
     page.save.click()
     page.save.click()

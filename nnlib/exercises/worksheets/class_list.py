@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from nnlib.data.reading.layout import TOTAL
-from nnlib.data.reading.report import AmbiguousTable, some
-from nnlib.data.reading.table import read_table
-from nnlib.language import _
+from nnlib._base.language import _
+from nnlib.tables.reading.layout import TOTAL
+from nnlib.tables.reading.report import AmbiguousTable, some
+from nnlib.tables.reading.table import read_table
 
 SUFFIXES = {".txt", ".csv", ".tsv", ".xlsx", ".xls", ".ods"}
 HEADINGS = (  # the surest first, as `_plain` spells them

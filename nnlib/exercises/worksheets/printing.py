@@ -11,10 +11,10 @@ import matplotlib.style
 from matplotlib.backends.backend_pdf import PdfPages
 from tqdm import tqdm
 
+from nnlib._base.language import _
 from nnlib.exercises.worksheets import page
 from nnlib.exercises.worksheets.problem import Problem, problem_for, tidy
 from nnlib.exercises.worksheets.sheet import Sheet
-from nnlib.language import _
 
 MOST_STUDENTS = 2000
 LONGEST_TITLE = 80

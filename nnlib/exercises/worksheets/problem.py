@@ -16,15 +16,15 @@ from numbers import Integral
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from nnlib._base.language import _
+from nnlib._base.types import Array
 from nnlib.backprop import backprop
-from nnlib.checks import Array
 from nnlib.convolution import Conv2D
-from nnlib.language import _
+from nnlib.exercises.calculator import Formula, Line, Quantity
+from nnlib.exercises.walkthrough import Walkthrough
 from nnlib.losses import squared_error
 from nnlib.network import Network, mlp
-from nnlib.plots.calculator import Formula, Line, Quantity
 from nnlib.plots.notation import symbol
-from nnlib.plots.walkthrough import Walkthrough
 
 LONGEST = 40  # characters in a student number or a seed
 

@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from nnlib._base.language import _
+from nnlib._base.types import Array
 from nnlib.activations import relu
-from nnlib.checks import Array
+from nnlib.exercises.calculator import Line, written
+from nnlib.exercises.walkthrough import UNITS, Name, Walkthrough, weight
 from nnlib.exercises.worksheets.page import (
     HEIGHT,
     LEFT,
@@ -22,11 +25,8 @@ from nnlib.exercises.worksheets.page import (
     width,
 )
 from nnlib.exercises.worksheets.problem import Problem
-from nnlib.language import _
-from nnlib.plots.calculator import Line, written
 from nnlib.plots.diagram import Diagram
 from nnlib.plots.notation import symbol
-from nnlib.plots.walkthrough import UNITS, Name, Walkthrough, weight
 
 TOLERANCE = 0.0005  # rounding every step to four decimals strays by up to about 0.0003
 DRAWING, SQUARE = 180.0, 20.0  # the height of the network, and the side of a pixel

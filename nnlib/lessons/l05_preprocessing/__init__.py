@@ -1,0 +1,4 @@
+"""Lesson 05: preprocessing."""
+
+LABS = ["column_scale", "preparation"]
+PLOTS = "preparation"

@@ -1,0 +1,4 @@
+"""Lesson 07: backpropagation."""
+
+LABS = ["stepper"]
+PLOTS = "two_passes"

@@ -1,0 +1,4 @@
+"""Lesson 09: overfitting."""
+
+LABS = ["overfitting"]
+PLOTS = "generalisation"

@@ -1,0 +1,51 @@
+"""Pictures of overfitting: the two error curves over many epochs, and the best epoch."""
+
+from matplotlib.axes import Axes
+
+from nnlib._base.language import _
+from nnlib._base.types import Array
+from nnlib.plots import style
+from nnlib.plots.curves import curve, log_counts
+from nnlib.stopping import History
+
+TOP = 1.2  # the highest error shown
+
+
+def learning_curves(ax: Axes, history: History) -> None:
+    """Draw a run's training and validation errors, with a star at its best epoch."""
+    frame(ax, history.epochs)
+    both_errors(ax, history)
+
+
+def frame(ax: Axes, epochs: int) -> None:
+    """Prepare a panel whose epochs are on a logarithmic axis, so that early and late both show."""
+    log_counts(ax, int(1.15 * epochs), _("epoch (log scale)"))
+    ax.set(ylim=(0, TOP), ylabel=_("error per record"))
+    ax.plot([], color=style.VALIDATION, label=_("validation"))
+    ax.plot([], color=style.MODEL, label=_("training"))
+    _star(ax, [], [], _("best epoch"))
+    ax.legend(loc="upper left", labelspacing=0.2)
+
+
+def both_errors(ax: Axes, history: History) -> None:
+    """Draw the two curves, and the star."""
+    validation = history.validation_error
+    _curve(ax, history.error, style.MODEL)
+    _curve(ax, validation, style.VALIDATION)
+    if best := history.best_epoch:
+        _star(ax, [best], [validation[best - 1]])
+
+
+def cursor(ax: Axes, epoch: int) -> None:
+    """Mark the epoch that is being looked at."""
+    ax.plot([epoch] * 2, [0, TOP], color=style.HIGHLIGHT, linewidth=7, alpha=0.8, zorder=1)
+
+
+def _curve(ax: Axes, errors: Array, colour: str) -> None:
+    """The axis stretches the early epochs, so only the later ones may be thinned."""
+    curve(ax, errors[:300], color=colour)
+    curve(ax, errors[299:], 300, color=colour)
+
+
+def _star(ax: Axes, epochs: list[int], errors: list[float], label: str | None = None) -> None:
+    ax.plot(epochs, errors, "*", color=style.VALIDATION, ms=17, mec=style.INK, label=label)

@@ -1,0 +1,3 @@
+"""Lesson 15: your own data."""
+
+LABS = ["table"]

@@ -1,0 +1,103 @@
+"""What the lab says. `Markup.format` escapes every name and cell that goes in."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from nnlib._base.language import _
+from nnlib.data.columns import listed, plain
+from nnlib.lessons.l15_your_own_data.run import Run
+from nnlib.tables.study.study import Study
+from nnlib.tables.study.verdict import Verdict
+
+MOST_COLUMNS_SHOWN = 60
+
+
+def lines(*texts: str) -> Markup:
+    return Markup("<br>").join(text for text in texts if text)
+
+
+def warning(text: str) -> Markup:
+    return Markup('<span class="nn-error">{}</span>').format(text) if text else Markup()
+
+
+def grid(head: Iterable[Any], rows: Iterable[Iterable[Any]]) -> Markup:
+    def row(cells: Iterable[Any], tag: str) -> Markup:
+        inner = (Markup("<{0}>{1}</{0}>").format(tag, cell) for cell in cells)
+        return Markup("<tr>{}</tr>").format(Markup().join(inner))
+
+    body = Markup().join(row(cells, "td") for cells in rows)
+    return Markup("<table>{}{}</table>").format(row(head, "th"), body)
+
+
+def preview(table: pd.DataFrame, rows: int) -> Markup:
+    top = table.iloc[:rows, :MOST_COLUMNS_SHOWN].astype(object)
+    return grid(map(_cell, top.columns), (map(_cell, row) for row in top.to_numpy()))
+
+
+def task(study: Study) -> str:
+    kinds = {
+        "identity": _("Regression: an identity output, and squared error. {reason}"),
+        "logistic": _("Two classes: a logistic output, and cross-entropy. {reason}"),
+        "softmax": _("Several classes: softmax outputs, and cross-entropy. {reason}"),
+    }
+    return kinds[study.prepare.output].format(reason=study.plan.reason)
+
+
+def counts(study: Study) -> str:
+    text = _(
+        "Rows: {train:,} training, {validation:,} validation, {test:,} test, {dropped:,} dropped "
+        "for want of a usable target. Cells filled in: {filled:,}."
+    )
+    return text.format(
+        train=len(study.x),
+        validation=len(study.x_val),
+        test=len(study.plan.test),
+        dropped=study.dropped,
+        filled=study.filled,
+    )
+
+
+def rare(study: Study) -> str:
+    classes = study.rare_classes()
+    text = _("Classes with too few training rows to learn well: {classes}.")
+    return text.format(classes=listed(classes, 4)) if classes else ""
+
+
+def progress(run: Run) -> Markup:
+    history, sizes = run.history, run.study.sizes(run.recipe)
+    state = repr(history) if run.trainer.updates else _("Press Play to train.")
+    if history.stopped == "epochs":
+        state = _("Stopped at the limit of {epochs} epochs, with the best weights restored.")
+        state = state.format(epochs=history.epochs)
+    elif history.stopped == "early":
+        state = _("Stopped after {epochs} epochs, and went back to the best: epoch {best}.")
+        state = state.format(epochs=history.epochs, best=history.best_epoch)
+    shape = _("A {sizes} network with tanh units, trained by Adam with early stopping.")
+    return lines(shape.format(sizes="–".join(map(str, sizes))), state)
+
+
+def verdict(judged: Verdict, looks: int) -> Markup:
+    if judged.classes:
+        head = [_("majority"), _("linear"), _("network")]
+        measures = [_("accuracy"), _("mean over classes")]
+    else:
+        head = [_("mean"), _("linear"), _("network")]
+        measures = [_("RMSE"), _("mean miss")]
+    show: Callable[[float], str] = "{:.1%}".format if judged.classes else plain
+    rows = zip(measures, (judged.scores, judged.seconds), strict=True)
+    scores = grid(["", *head], ([name, *map(show, each.values())] for name, each in rows))
+    again = _("This is look {count} at the test rows. Each one makes the score less trustworthy.")
+    cautions = [*judged.cautions, again.format(count=looks) if looks > 1 else ""]
+    said = lines(Markup("<b>{}</b>").format(judged.sentence), *cautions)
+    return Markup('<div class="nn-verdict">{}<div>{}</div></div>').format(scores, said)
+
+
+def _cell(value: Any) -> str:
+    if pd.isna(value) is True:
+        return ""
+    text = f"{value:.7g}" if isinstance(value, float) else str(value)
+    text = text.removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else text
+    return text if len(text) <= 40 else text[:39] + "…"

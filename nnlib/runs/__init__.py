@@ -1,0 +1,1 @@
+"""Running the mathematics: training with its settings, stacks, sweeps, traces and checks."""

@@ -1,0 +1,122 @@
+"""Dates as people write them: 2024-01-31  31/01/2024  Jan 31, 2024  2024년 1월 31일  2024.01."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from nnlib._base.language import _
+from nnlib._base.types import Array
+from nnlib.tables.reading.report import AmbiguousTable, quoted
+
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+NAME = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?"
+)
+YEAR, GAP = r"(?:1[6-9]|2[01])\d\d", r"(?:[-/.,년월] ?| )"
+DATE = re.compile(
+    rf"(?P<a>{YEAR}|\d\d?|{NAME}){GAP}(?P<b>{YEAR}|\d\d?|{NAME})(?:{GAP}(?P<c>{YEAR}|\d\d?))?[.월일]?"
+    r"(?:,?[ T](?P<half>오전 |오후 )?(?P<hour>\d\d?):(?P<rest>\d\d(?::\d\d(?:\.\d+)?)?)"
+    r" ?(?P<m>[ap]m)? ?(?P<zone>Z|UTC|[-+]\d\d(?::?\d\d)?)?)?"
+    r"(?: ?\(?[pe]\))?",  # statistical offices mark provisional and estimated periods
+    re.IGNORECASE,
+)
+ISO = re.compile(YEAR + r"-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?")
+
+
+def orders() -> dict[str, str]:
+    return {
+        "dmy": _("day, month, year"),
+        "mdy": _("month, day, year"),
+        "ymd": _("year, month, day"),
+    }
+
+
+def is_date(cell: str) -> bool:
+    return any(_iso(DATE.fullmatch(cell), order) for order in ("ymd", "dmy", "mdy"))
+
+
+def from_digits(cells: list[str], name: str) -> list[str] | None:
+    """Respell a column of numbers that are really months (1970.01) or days (20240131)."""
+    month, day = r"(?:18|19|20)\d\d\.(?:0[1-9]|1[0-2]?)(?: ?\(?[pe]\))?", r"(?:19|20)\d{6}"
+    if all(re.fullmatch(month, cell) for cell in cells) and any(c[5:7] != "1" for c in cells):
+        return [cell + "0" * (len(cell) == 6) for cell in cells]  # Excel cuts 1970.10 to 1970.1
+    if all(re.fullmatch(day, cell) for cell in cells):
+        named = re.search("date|day|ymd|날짜|일자|일시|시점|일$", name, re.IGNORECASE)
+        valid = pd.to_datetime(cells, format="%Y%m%d", errors="coerce").notna().all()
+        if valid and (named or len(set(cells)) > 31):  # so many serial numbers would not all fit
+            return [f"{cell[:4]}-{cell[4:6]}-{cell[6:]}" for cell in cells]
+    return None
+
+
+def read(cells: list[str], name: str, otherwise: str | None) -> tuple[Array, str]:
+    """Return the dates, with NaT for each cell that is not one, and the order of their parts."""
+    codes, distinct = pd.factorize(np.array(cells, dtype=object))
+    if all(map(ISO.fullmatch, distinct)):
+        return _parse(list(distinct))[codes], "ymd"
+    matches = list(map(DATE.fullmatch, distinct))
+    readings = {order: _parse([_iso(m, order) for m in matches]) for order in orders()}
+    failures = {order: np.isnat(dates).sum() for order, dates in readings.items()}
+    best = [order for order in readings if failures[order] == min(failures.values())]
+    order = otherwise if otherwise in best else best[0]
+    differ = np.any([readings[o].view("i8") != readings[order].view("i8") for o in best], axis=0)
+    if differ.any() and order != otherwise:
+        raise AmbiguousTable(
+            _("In the column {name}, the date {cell} can be read in more than one way.").format(
+                name=quoted(name), cell=quoted(distinct[differ.argmax()])
+            ),
+            "date_order",
+            {order: orders()[order] for order in best},
+            name,
+        )
+    return readings[order][codes], order
+
+
+def remarks(cell: str) -> list[str]:
+    """Return a sentence for each thing that reading a date like this one assumes."""
+    match = DATE.fullmatch(cell)
+    assert match
+    assumed = {
+        _("Months were read as their first day in: {items}."): not match["c"],
+        _("Times were converted to UTC in: {items}."): match["zone"],
+        _("Two-digit years were placed from 1969 to 2068 in: {items}."): not any(
+            re.fullmatch(YEAR, match[part] or "") for part in "abc"
+        ),
+    }
+    return [sentence for sentence, holds in assumed.items() if holds]
+
+
+def _parse(texts: list[str]) -> Array:
+    dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
+    return dates.tz_localize(None).as_unit("us").to_numpy()
+
+
+def _iso(match: re.Match[str] | None, order: str) -> str:
+    """Spell a date in the ISO way, or return "" if its parts cannot be in this order."""
+    if match is None:
+        return ""
+    a, b, c, half, hour, rest, m, zone = match.groups()
+    if c:
+        year, month, day = {"ymd": (a, b, c), "dmy": (c, b, a), "mdy": (c, a, b)}[order]
+    else:
+        year, month, day = (a, b, "1") if order == "ymd" else (b, a, "1")
+    if not (year.isdigit() and day.isdigit()) or len(day) > 2:
+        return ""
+    if month.isalpha():
+        month = str(MONTHS.index(month[:3].casefold()) + 1)
+    elif len(month) > 2 or (not c and len(month) == 1 and re.match(r"\d+[-.,]\d+$", match[0])):
+        return ""  # 2024.1 is a number, and 2024-1 may be a term
+    if not c and re.match(r"\d+[.,]\d{4}$|\d+,", match[0]):  # 1.2024 and 2024,01 are numbers
+        return ""
+    if len(year) < 4:  # 10-Jan, 1.2.10 and 1-2-3 are not taken for dates
+        spelt = a.isalpha() or b.isalpha()
+        if not c or len(year) < 2 or not (spelt or "/" in match[0] or len(a + b + c) == 6):
+            return ""
+        year = ("19" if year >= "69" else "20") + year
+    date = f"{year}-{month:0>2}-{day:0>2}"
+    if not hour:
+        return date
+    if half := (m or half or "").lower():
+        hour = str(int(hour) % 12 + 12 * (half in ("pm", "오후 ")))
+    return f"{date}T{hour:0>2}:{rest}{(zone or '').upper().replace('UTC', 'Z')}"

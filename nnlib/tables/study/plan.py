@@ -1,0 +1,117 @@
+"""The choices of an analysis: the target, the task, the split and the role of each column."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from nnlib._base import checks
+from nnlib._base.language import _
+from nnlib.data import columns
+from nnlib.data.splitting import split
+from nnlib.tables.study import task as tasks
+from nnlib.tables.study.roles import Proposal, Role, propose_roles
+
+MOST_COLUMNS = 2000
+
+
+@dataclass(frozen=True, repr=False)
+class Plan:
+    """Made by `propose`. `roles` is ready for a `Preprocessor`."""
+
+    target: str
+    task: str  # "quantity" or "classes"
+    reason: str  # for the task
+    time: str | bool  # the column that orders the rows, True for their own order, or False
+    seed: int
+    train: pd.DataFrame
+    validation: pd.DataFrame
+    test: pd.DataFrame
+    dropped: int  # rows without a target
+    proposals: dict[str, Proposal]
+
+    @property
+    def roles(self) -> dict[str, Role]:
+        return {name: proposal.role for name, proposal in self.proposals.items()}
+
+    def with_role(self, name: str, role: Role) -> "Plan":
+        """Return the plan with one role changed."""
+        checks.named(name, self.proposals, _("a column of this table"))
+        if name == self.target and (role == "nominal") != (self.task == "classes"):
+            raise ValueError(_("To switch between a quantity and classes, change the task."))
+        return replace(self, proposals=self.proposals | {name: Proposal(role, _("Your choice."))})
+
+    def summary(self) -> pd.DataFrame:
+        """Return each column's role, and the reason for it."""
+        names = columns.role_names()
+        rows = [
+            (names[role if isinstance(role, str) else "ordinal"], reason)
+            for role, reason in self.proposals.values()
+        ]
+        return pd.DataFrame(rows, index=list(self.proposals), columns=[_("role"), _("reason")])
+
+    def __repr__(self) -> str:
+        return self.summary().to_string()
+
+    def _repr_html_(self) -> str:
+        with pd.option_context("display.max_colwidth", None):
+            return self.summary().to_html(classes="tex2jax_ignore mathjax_ignore")
+
+
+def propose(
+    table: pd.DataFrame,
+    target: str,
+    *,
+    task: str | None = None,
+    time: str | bool | None = None,
+    seed: int = 0,
+) -> Plan:
+    """Drop the rows without a target, split the rest, and propose roles from the training rows.
+
+    task   "quantity" or "classes"; by default, what the target's values suggest
+    time   a column to sort by, or True for the rows' own order: the latest rows are then tested.
+           False splits at random. By default, a date column that is in order, if there is one.
+    """
+    check_table(table)
+    checks.named(target, dict.fromkeys(table.columns), _("a column of this table"))
+    rows = table[tasks.known(table[target])]
+    task, reason = tasks.choose(rows[target], task)
+    if time is None:
+        dates = [str(name) for name, kind in rows.dtypes.items() if kind.kind == "M"]
+        time = next((name for name in dates if _sorted(rows[name])), "") or False
+    if isinstance(time, str):
+        checks.named(time, dict.fromkeys(table.columns), _("a column of this table"))
+        rows = rows.sort_values(time, kind="stable", na_position="first")
+    stratify = target if task == "classes" and time is False else None
+    train, validation, test = split(rows, stratify=stratify, shuffle=time is False, seed=seed)
+    proposals, dropped = propose_roles(train, target, task), len(table) - len(rows)
+    return Plan(target, task, reason, time, seed, train, validation, test, dropped, proposals)
+
+
+def check_table(table: pd.DataFrame) -> None:
+    """Refuse a table on which no choice of target could work."""
+    if not isinstance(table, pd.DataFrame):
+        raise TypeError(_("This needs a table. Read a file with nn.data.read_table first."))
+    if table.columns.has_duplicates or not all(isinstance(name, str) for name in table.columns):
+        raise ValueError(_("Give every column a name of its own, as text."))
+    tasks.check_rows(len(table))
+    if not 2 <= table.shape[1] <= MOST_COLUMNS:
+        raise ValueError(
+            _(
+                "The table has {count:,} column(s). It needs one to predict and at least one to "
+                "predict it from, and may have {most:,} at most."
+            ).format(count=table.shape[1], most=MOST_COLUMNS)
+        )
+
+
+def clocks(table: pd.DataFrame) -> list[str]:
+    """The columns that may tell the time: dates, and numbers that are in order, such as years."""
+    return [
+        str(name)
+        for name, cells in table.items()
+        if cells.dtype.kind == "M" or (cells.dtype.kind in "iuf" and _sorted(cells))
+    ]
+
+
+def _sorted(cells: pd.Series) -> bool:
+    cells = cells.dropna()
+    return (cells.is_monotonic_increasing or cells.is_monotonic_decreasing) and cells.nunique() > 2
