@@ -3,7 +3,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.lessons.test_table_lab import AREA, TARGET, TOWN, awkward
+from tests.support.tables import AREA, TARGET, TOWN, awkward
 
 PATIENCE = {"timeout": 60_000}
 

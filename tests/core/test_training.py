@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import metrics, neural_network
 
 import nnlib as nn
 from nnlib import training
@@ -30,10 +31,9 @@ def trained(**settings):
     ("optimizer", "batch_size", "l2"), [("sgd", 1, 0), ("sgd", 10, 0.01), ("adam", 16, 0)]
 )
 def test_the_same_weights_as_scikit_learn(optimizer, batch_size, l2):
-    peers = pytest.importorskip("sklearn.neural_network")
     x, d = nn.data.blobs(50, classes=3)
     net = nn.mlp([2, 5, 3], output="softmax")
-    peer = peers.MLPClassifier(
+    peer = neural_network.MLPClassifier(
         [5], "tanh", solver=optimizer, alpha=l2 * batch_size, batch_size=batch_size, shuffle=False,
         learning_rate_init=0.02, momentum=0.9, nesterovs_momentum=False, epsilon=1e-12,
         max_iter=5, warm_start=True,
@@ -49,7 +49,6 @@ def test_the_same_weights_as_scikit_learn(optimizer, batch_size, l2):
 
 
 def test_metrics_agree_with_scikit_learn():
-    metrics = pytest.importorskip("sklearn.metrics")
     rng = np.random.default_rng(0)
     y, d = rng.random((40, 3)), rng.integers(0, 3, 40)
     for outputs in (y, y.argmax(axis=1)):

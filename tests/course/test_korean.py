@@ -13,7 +13,6 @@ from IPython.core.interactiveshell import InteractiveShell
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from playwright.sync_api import expect
 
 import nnlib as nn
 from nnlib import cell_labels
@@ -21,10 +20,10 @@ from nnlib._base import language
 from nnlib.course import catalogues, editions
 from nnlib.course.command import main
 from nnlib.plots import style
-from tests.labs.test_every_lab import ends, move
-from tests.support import jupyterlab
+from tests.support.labs import ends, move
+from tests.support.paths import NOTEBOOKS
 
-LESSONS = sorted(jupyterlab.LESSONS.glob("*.ipynb"))
+LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
 HANGUL = re.compile("[가-힣]")
 every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
@@ -182,13 +181,3 @@ def test_the_two_editions_are_copied_side_by_side(tmp_path, capsys):
     for folder, korean in [(tmp_path, False), (tmp_path / "ko", True)]:
         assert len(list(folder.glob("*.ipynb"))) == len(LESSONS)
         assert bool(HANGUL.search(texts(folder / LESSONS[1].name)["title"])) == korean
-
-
-def test_the_korean_edition_opens_with_korean_menus_and_labs(jupyter, tmp_path):
-    program = ("nnlib", "open", "--lang", "ko")
-    serving = jupyterlab.running(tmp_path, program, browser=jupyter.browser)
-    with serving as server, server.open() as notebook:
-        expect(notebook.page.locator("#jp-MainMenu")).to_contain_text("파일", timeout=60_000)
-        expect(notebook.page.locator("h1")).to_contain_text("시작하기", timeout=60_000)
-        notebook.run_all()
-        expect(notebook.labs.first).to_contain_text("학습률", timeout=60_000)

@@ -3,7 +3,6 @@
 import ast
 import re
 from functools import cache
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -14,8 +13,8 @@ import nnlib as nn
 from nnlib.exercises import ByHand, FindTheBug, Reach, Write, catalogue, check
 from nnlib.exercises.feedback import State
 from nnlib.lessons.l07_backpropagation.exercises import Softplus
+from tests.support.paths import NOTEBOOKS
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = range(1, 14)
 ALL = [number for lesson in LESSONS for number in catalogue.numbers(lesson)]
 

@@ -18,7 +18,8 @@ from nnlib.exercises.walkthrough import Walkthrough, example
 from nnlib.exercises.worksheets import class_list, page, printing
 from nnlib.exercises.worksheets.problem import problem_for
 from nnlib.exercises.worksheets.sheet import TOLERANCE, Sheet
-from tests.lessons.test_stepper import assert_calculator_agrees, plain
+from nnlib.labs.still import plain
+from tests.support.calculator import assert_calculator_agrees
 
 needs_poppler = pytest.mark.skipif(
     not shutil.which("pdftotext") or mpl.__version_info__ < (3, 11),
@@ -362,18 +363,3 @@ def test_an_interrupted_run_leaves_no_files(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         printing.write(["1"], tmp_path)
     assert not list(tmp_path.iterdir())
-
-
-def test_in_a_browser_the_printed_call_reaches_the_keys_new_error(jupyter):
-    problem = problem_for("00271234", "재시험")
-    with jupyter.open("worksheet.ipynb", [f"import nnlib as nn; {problem.call}"]) as notebook:
-        notebook.run_all()
-        lab = notebook.labs.first
-        readout = lab.locator(".nn-readout")
-        notebook.press(lab, "Step")
-        readout.get_by_text("−0.45").wait_for()
-        lab.locator(".nn-picture").click(position={"x": 802, "y": 33})  # the last dot
-        readout.get_by_text("0.372233").wait_for()
-        notebook.press(lab, "Back")
-        readout.get_by_text("−0.727069").wait_for()
-        assert lab.bounding_box()["height"] <= 580

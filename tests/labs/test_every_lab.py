@@ -4,36 +4,9 @@ import ipywidgets as widgets
 import pytest
 
 import nnlib as nn
+from tests.support.labs import ends, move, playable, seen
 
 every_lab = pytest.mark.parametrize("name", nn.labs.NAMES)
-
-
-def ends(control):
-    """The values worth trying: both ends of a slider, and every entry of a list."""
-    if isinstance(control, widgets.Checkbox):
-        return [not control.value, control.value]
-    if hasattr(control, "options"):
-        values = [value for _label, value in control.options]
-        return [values[0], values[-1]] if isinstance(control, widgets.SelectionSlider) else values
-    return [control.min, control.max] if hasattr(control, "min") else []
-
-
-def playable(lab):
-    return lab.player is not None and not lab.player.auto
-
-
-def seen(lab):
-    assert lab.error is None, repr(lab.error)
-    assert "nan" not in lab.words.lower().split()
-    return lab.view.picture.value, lab.words
-
-
-def move(lab, **values):
-    """Move controls, let the run go on a little, and return what the student sees."""
-    seen(lab.set(**values))
-    if playable(lab):
-        lab.step(3)
-    return seen(lab)
 
 
 @every_lab

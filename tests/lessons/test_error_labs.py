@@ -5,6 +5,7 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pytest
+from sklearn import linear_model
 
 import nnlib as nn
 from nnlib.lessons.l04_error_functions import fit_line, fit_logistic
@@ -76,7 +77,6 @@ def test_costs_too_large_to_draw_are_counted():
 
 
 def test_training_finds_the_curve_that_scikit_learn_finds():
-    linear_model = pytest.importorskip("sklearn.linear_model")
     x, d = fit_logistic.HOURS[:, None], fit_logistic.PASSED
     best = linear_model.LogisticRegression(C=1e9, tol=1e-9).fit(x, d)
     nets = nn.stack([nn.mlp([1, 1], output="logistic", seed=seed) for seed in range(5)])

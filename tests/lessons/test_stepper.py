@@ -1,7 +1,5 @@
 """Lesson 07: the walkthrough against published numbers and a calculator, and the lab around it."""
 
-import re
-from decimal import ROUND_HALF_UP, Decimal, localcontext
 from itertools import combinations, product
 
 import numpy as np
@@ -12,6 +10,7 @@ import nnlib as nn
 from nnlib.exercises.calculator import Formula, Line, Quantity, written
 from nnlib.exercises.walkthrough import ACTIVATIONS, Name, Walkthrough, example
 from nnlib.labs.still import plain
+from tests.support.calculator import assert_calculator_agrees
 
 LAST = 42
 
@@ -29,26 +28,6 @@ def values(work, stage):
 def new_weights(work, layer):
     new = values(work, "update")
     return np.array([[new[Name("w", layer, j, i)] for j in (1, 2)] for i in (1, 2)])
-
-
-def keyed_in(text):
-    """Work out a displayed formula in decimal arithmetic, knowing nothing but its text."""
-    for shown, typed in {"−": "-", "·": "*", "½": "0.5", "²": "**2"}.items():
-        text = text.replace(shown, typed)
-    keys = {
-        "D": Decimal,
-        "exp": Decimal.exp,
-        "tanh": lambda u: 1 - 2 / ((2 * u).exp() + 1),
-        "sign": lambda z: z.compare(0),
-    }
-    with localcontext(prec=60, Emax=10**15):
-        return eval(re.sub(r"\d[\d.]*(e\+\d+)?", r"D('\g<0>')", text), keys)
-
-
-def assert_calculator_agrees(numbers, result):
-    shown = Decimal(result.replace("−", "-"))
-    last_digit = Decimal(1).scaleb(max(0, shown.adjusted()) - 6)
-    assert keyed_in(numbers).quantize(last_digit, ROUND_HALF_UP) == shown, f"{numbers} = {result}"
 
 
 def at(step, *problem, **fields):

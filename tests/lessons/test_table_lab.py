@@ -11,21 +11,14 @@ import pytest
 
 import nnlib as nn
 from nnlib.labs.view import _within
+from tests.support.tables import AREA, TARGET, TOWN, awkward
 
-TARGET, TOWN, AREA = '=가격 $\\x$ "<b>"', "<b>지역</b>", "it's $a_$ {0}"
 TABS = ["file", "columns", "train", "verdict", "take away"]
 
 
 @pytest.fixture(autouse=True)
 def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def awkward(n=300):
-    rng = np.random.default_rng(0)
-    town, area = rng.choice(["서울", "=1+1", "$\\y$", "<b>'\""], n), rng.normal(0, 1, n).round(3)
-    price = (area**2 - 2 * (town == "서울") + rng.normal(0, 0.1, n)).round(3)
-    return pd.DataFrame({TOWN: town, AREA: area, TARGET: price})
 
 
 def upload(chooser, name, content):
