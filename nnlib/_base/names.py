@@ -19,7 +19,9 @@ SHARED = {  # each leads to "module" or to "module:name"
         "read_table": "nnlib.tables.reading.table:read_table",
         "save_csv": "nnlib.tables.study.saving:save_csv",
     },
-    "nnlib.plots": {name: f"nnlib.plots.{name}" for name in ("images", "landscape", "verdict")},
+    "nnlib.plots": {
+        name: f"nnlib.plots.{name}" for name in ("images", "landscape", "sweep_map", "verdict")
+    },
 }
 
 

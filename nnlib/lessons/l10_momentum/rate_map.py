@@ -8,8 +8,7 @@ from nnlib import plots
 from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.labs import Lab, Player, notches
-from nnlib.lessons.l10_momentum import sweep_map
-from nnlib.plots import style
+from nnlib.plots import style, sweep_map
 from nnlib.plots.input_plane import bare_plane
 from nnlib.plots.notation import number
 
