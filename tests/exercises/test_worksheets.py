@@ -1,36 +1,46 @@
 """Worksheets: the numbers, the printed pages, the class lists and the command."""
 
+import io
 import math
 import re
 import shutil
 import subprocess
+import sys
+import zlib
 from itertools import combinations, product
 
 import matplotlib as mpl
 import numpy as np
 import openpyxl
 import pytest
+from fontTools.ttLib import TTFont
+from PIL import Image, ImageDraw, ImageFont
 
 import nnlib as nn
 from nnlib._base import language
 from nnlib.course.command import main
 from nnlib.exercises.walkthrough import Walkthrough, example
-from nnlib.exercises.worksheets import class_list, page, printing
+from nnlib.exercises.worksheets import class_list, fonts, printing
 from nnlib.exercises.worksheets.problem import problem_for
 from nnlib.exercises.worksheets.sheet import TOLERANCE, Sheet
 from nnlib.labs.still import plain
+from nnlib.plots.style import KOREAN_FONT_FILE
 from tests.support.calculator import assert_calculator_agrees
 
-needs_poppler = pytest.mark.skipif(
-    not shutil.which("pdftotext") or mpl.__version_info__ < (3, 11),
-    reason="needs poppler, and a matplotlib that writes symbols as text rather than as shapes",
-)
+needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
 NUMBER = r"−?\d+(?:\.\d+)?"
 
 
 @pytest.fixture(scope="module")
 def problems():
     return [problem_for(f"2027{n:04}") for n in range(60)]
+
+
+@pytest.fixture(params=language.LANGUAGES)
+def each_language(request):
+    language.set_language(request.param)
+    yield
+    language.set_language("en")
 
 
 def value(text):
@@ -40,6 +50,10 @@ def value(text):
 def printed(path, *options):
     command = ["pdftotext", "-raw", *options, str(path), "-"]
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+
+
+def python(code):
+    subprocess.run([sys.executable, "-X", "utf8", "-c", code], check=True)
 
 
 def by_hand(w, v, x, d, eta, mu, keep=lambda number: number):
@@ -173,6 +187,10 @@ def test_the_stepper_explains_a_wrong_call(given, message):
         nn.labs.stepper(**given)
 
 
+def test_the_stepper_does_not_load_the_pdf_library():
+    python("import sys, nnlib; nnlib.labs.stepper(student=1); sys.exit('reportlab' in sys.modules)")
+
+
 # The pages
 
 
@@ -215,41 +233,68 @@ def test_odd_text_stays_text_and_hangul_is_embedded(tmp_path):
     for student, path in zip(students, sheets, strict=True):
         text = printed(path).replace(" ", "")
         assert f"Studentnumber:{student}" in text and title.replace(" ", "") in text
-    fonts = subprocess.run(["pdffonts", key], capture_output=True, text=True).stdout
-    assert "NotoSansKR" in fonts and not re.search(r"\bno\b", fonts)
+    listed = subprocess.run(["pdffonts", key], capture_output=True, text=True).stdout
+    assert "NotoSansKR" in listed and not re.search(r"\bno\b", listed)
 
 
-def test_pages_are_a4_and_repeatable_whatever_the_users_settings(tmp_path):
-    usual = printing.write(["1", "2"], tmp_path / "a")
+@needs_poppler
+def test_every_line_can_be_read_back(tmp_path, each_language):
+    syllables = [chr(0xAC00 + 37 * n) for n in range(280)]  # more than one embedded font holds
+    students = ["(Ünal) Ωж", *("".join(syllables[n::7]) for n in range(7))]
+    paths = printing.write(students, tmp_path, title="Νευρωνικά сети 學", seed="호두")
+    for path, key in zip(paths, (False, True), strict=True):
+        sheet = Sheet("Νευρωνικά сети 學", key=key)
+        pages = [page for each in students for page in sheet.pages(problem_for(each, "호두"))]
+        meant = "".join(text.words for page in pages for text in page.texts)
+        assert "".join(printed(path).split()) == "".join(meant.split())
+
+
+@needs_poppler
+def test_hangul_keeps_its_shape_and_its_licence(tmp_path):
+    title = "뷁흙을"
+    sheets, _key = printing.write(["1"], tmp_path, title=title)
+    corner = ["-r", "720", "-W", "1000", "-H", "580", "-singlefile", "-gray"]
+    picture = subprocess.run(["pdftoppm", *corner, sheets], capture_output=True, check=True).stdout
+    found = np.array(Image.open(io.BytesIO(picture))) < 128
+    original = Image.new("L", (1000, 580), 255)
+    font = ImageFont.truetype(KOREAN_FONT_FILE, 140)
+    ImageDraw.Draw(original).text((420, 519), title, font=font, anchor="ls")
+    wanted = np.array(original) < 128
+    assert np.sum(found & wanted) > 0.85 * np.sum(found | wanted)
+
+    streams = re.findall(rb"(?s)/Length1 .*?stream\n(.*?)endstream", sheets.read_bytes())
+    names = [TTFont(io.BytesIO(zlib.decompress(stream)))["name"] for stream in streams]
+    (noto,) = [each for each in names if "Noto" in each.getDebugName(1)]
+    assert "Adobe" in noto.getDebugName(0) and "Open Font License" in noto.getDebugName(13)
+
+
+def test_pages_are_a4_and_repeatable_whatever_came_before(tmp_path):
+    python(
+        "from nnlib.exercises.worksheets.printing import write\n"
+        f"write(['1', '둘'], {str(tmp_path / 'a')!r}, title='신경망')"
+    )
+    printing.write(["셋"], tmp_path / "other")
     own = {"savefig.bbox": "tight", "pdf.use14corefonts": True, "figure.facecolor": "black"}
     with mpl.rc_context(own):
-        again = printing.write(["1", "2"], tmp_path / "b")
-    for first, second in zip(usual, again, strict=True):
+        again = printing.write(["1", "둘"], tmp_path / "b", title="신경망")
+    for second in again:
+        first = tmp_path / "a" / second.name
         assert first.read_bytes() == second.read_bytes()
         sizes = re.findall(rb"MediaBox \[ 0 0 (\S+)\s+(\S+)", first.read_bytes())
         assert np.round(np.array(sizes, dtype=float) * 25.4 / 72).tolist() == [[210, 297]] * 4
 
 
 @pytest.mark.parametrize("key", [False, True])
-@pytest.mark.parametrize("korean", [False, True])
-def test_no_text_overlaps_or_leaves_the_page(problems, monkeypatch, key, korean):
-    def in_hangul(message):  # about a third wider than the English
-        return re.sub(r"\{\w+\}|[a-z]{3,}", hangul_word, message)
-
-    def hangul_word(word):
-        return word[0] if word[0][0] == "{" else "한" * round(0.8 * len(word[0]))
-
-    if korean:
-        monkeypatch.setattr(language._catalogue, "gettext", in_hangul)
+def test_no_text_overlaps_or_leaves_the_page(problems, each_language, key):
     sheet = Sheet("W" * 80, key=key)
     for problem in [*problems[:3], problem_for("8" * 40, "한" * 40)]:
-        for _figure in sheet.pages(problem):
+        for page in sheet.pages(problem):
             boxes = []
-            for x, y, text, font in sheet.page.texts:
-                face = "code" if "import" in text else font.get_weight().replace("normal", "plain")
-                size = font.get_size()
-                boxes.append((x, y - 0.75 * size, x + page.width(text, face, size), y + 0.2 * size))
-                assert not page.missing(text, face)
+            for x, y, text, face, size in page.texts:
+                boxes.append(
+                    (x, y - 0.75 * size, x + fonts.width(text, face, size), y + 0.2 * size)
+                )
+                assert not fonts.missing(text, face)
             assert all(a[0] > 35 and a[2] < 560 and a[1] > 35 and a[3] < 807 for a in boxes)
             for a, b in combinations(boxes, 2):
                 assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
@@ -326,6 +371,8 @@ def test_a_list_without_a_heading_loses_nobody(tmp_path, names):
         ("1\n", ["9" * 300], "too long"),
         ("1\n", ["1\u200e2"], "invisible"),
         ("1\n", ["--title", "ทดสอบ"], "cannot print"),
+        ("1\n", ["--seed", "שלום"], "cannot print"),
+        ("1\n", ["--seed", "😀"], "cannot print"),
         ("1\n", ["--exam"], "--seed"),
         ("1\n", ["--out", "class.csv"], "Cannot write in class.csv"),
     ],

@@ -1,31 +1,18 @@
-"""Text, lines and tables on an A4 page, in points from its top left corner.
+"""Text, lines and tables on an A4 page, in points from its top left corner."""
 
-Text goes straight to the PDF renderer: that is much quicker than a `Text` for each piece,
-and a `$` is never taken for mathematics.
-"""
-
-import io
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from matplotlib.artist import Artist
-from matplotlib.backends.backend_pdf import PdfFile
-from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.ft2font import LoadFlags
-from matplotlib.path import Path
-from matplotlib.transforms import Affine2D
+from reportlab.lib.pagesizes import A4
+from reportlab.pdfgen.canvas import Canvas
 
-from nnlib.plots import style
+from nnlib.exercises.worksheets.fonts import PLAIN, runs, width
 
-WIDTH, HEIGHT = 595.276, 841.89
+WIDTH, HEIGHT = A4
 LEFT, RIGHT, TOP, BOTTOM = 42.0, WIDTH - 42, 40.0, HEIGHT - 40
 BLACK, GREY, PALE, WHITE = 0.0, 0.45, 0.93, 1.0
 SIZE, LEADING = 10.0, 13.5
-
-FAMILIES = {"plain": "DejaVu Sans", "bold": "DejaVu Sans", "code": "DejaVu Sans Mono"}
-MOVED = b"q 1 0 0 1 %.2f %.2f cm\n%bQ\n"  # PDF commands, with their origin at (x, y)
-FROM_THE_TOP = Affine2D().scale(1, -1).translate(0, HEIGHT)
 
 
 class Block(NamedTuple):
@@ -36,20 +23,28 @@ class Block(NamedTuple):
     stretch: float = 0
 
 
-class Page(Artist):
-    """Collects boxes and texts, and draws the texts on top."""
+class Text(NamedTuple):
+    """A line of text, placed by the left end of its baseline."""
+
+    x: float
+    y: float
+    words: str
+    face: str
+    size: float
+
+
+class Page:
+    """What stands on a page, in the order in which it is painted."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.set_zorder(1)
-        self.boxes: list[tuple[Path, float | None, float | None]] = []
-        self.texts: list[tuple[float, float, str, FontProperties]] = []
-        self._file: PdfFile | None = None
-        self._typeset: dict[tuple[str, FontProperties], bytes] = {}
+        self.links: list[tuple[float, float, float, float]] = []  # from x, y to x, y
+        self.patches: list[tuple[float, float, float, float, float]] = []
+        self.rules: list[tuple[float, float, float, float]] = []
+        self.circles: list[tuple[float, float, float]] = []  # x, y, radius
+        self.texts: list[Text] = []
 
     def fill(self, blocks: Sequence[Block]) -> None:
-        """Replace the page's contents by some blocks, one under another."""
-        self.boxes, self.texts = [], []
+        """Put some blocks on the page, one under another."""
         spare = BOTTOM - TOP - sum(block.height for block in blocks)
         share, top = spare / sum(block.stretch for block in blocks), TOP
         for block in blocks:
@@ -61,8 +56,8 @@ class Page(Artist):
         self,
         x: float,
         y: float,
-        text: str,
-        face: str = "plain",
+        words: str,
+        face: str = PLAIN,
         size: float = SIZE,
         *,
         align: float = 0,
@@ -72,107 +67,64 @@ class Page(Artist):
 
         `align` is the share of it that lies to the left of x.
         """
-        if text:
-            wanted = width(text, face, size)
-            size = size if wanted <= room else int(10 * size * room / wanted) / 10
-            left = x - align * width(text, face, size)
-            self.texts.append((left, y + 0.35 * size, text, _font(face, size)))
+        if words:
+            length = width(words, face, 1)
+            size = min(size, room / length) if length else size
+            self.texts.append(Text(x - align * length * size, y + 0.35 * size, words, face, size))
 
-    def box(
-        self,
-        left: float,
-        top: float,
-        across: float,
-        down: float,
-        *,
-        edge: float | None = GREY,
-        fill: float | None = None,
-    ) -> None:
-        """Draw a rectangle, in shades from `BLACK` to `WHITE`."""
-        right, bottom = left + across, top + down
-        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-        self.boxes.append((Path(corners, closed=True), edge, fill))
+    def patch(self, left: float, top: float, across: float, down: float, shade: float) -> None:
+        """Paint a rectangle in a shade from `BLACK` to `WHITE`."""
+        self.patches.append((left, top, across, down, shade))
 
     def grid(self, xs: Sequence[float], ys: Sequence[float]) -> None:
         """Rule a table, given the edges of its columns and of its rows."""
-        ends = [(x, y) for x in xs for y in (ys[0], ys[-1])]
-        ends += [(x, y) for y in ys for x in (xs[0], xs[-1])]
-        self.boxes.append((Path(ends, [Path.MOVETO, Path.LINETO] * (len(ends) // 2)), GREY, None))
+        self.rules += [(x, ys[0], x, ys[-1]) for x in xs] + [(xs[0], y, xs[-1], y) for y in ys]
 
     def paragraph(self, text: str) -> Block:
         """Return a block of as many lines as the text needs."""
-        lines = wrapped(text, RIGHT - LEFT)
+        lines = wrapped(text)
 
         def draw(top: float, height: float) -> None:
             for row, line in enumerate(lines):
                 self.text(LEFT, top + (row + 0.5) * LEADING, line)
 
-        return Block(len(lines) * LEADING + 4 * bool(lines), draw)
+        return Block(len(lines) * LEADING + 4 if lines else 0, draw)
 
-    def draw(self, renderer: Any) -> None:
-        pen = renderer.new_gc()
-        for path, edge, fill in self.boxes:
-            pen.set_linewidth(0 if edge is None else 0.6)
-            pen.set_foreground((edge or 0,) * 3)
-            renderer.draw_path(pen, path, FROM_THE_TOP, None if fill is None else (fill,) * 3)
-        pen.set_foreground((BLACK,) * 3)
-        renderer.check_gc(pen, (BLACK,) * 3)  # now, so that no text's commands include the colour
-        if renderer.file is not self._file:  # each file numbers its own fonts and characters
-            self._file, self._typeset = renderer.file, {}
-        for x, y, text, font in self.texts:
-            commands = self._typeset.get((text, font))
-            if commands is None:
-                commands = self._typeset[text, font] = _commands(renderer, pen, text, font)
-            renderer.file.write(MOVED % (x, HEIGHT - y, commands))
-        pen.restore()
+    def print(self, canvas: Canvas, korean: str) -> None:
+        """Add the page to a document. `korean` names the font for what the faces lack."""
+        canvas.setStrokeGray(GREY)
+        canvas.setLineWidth(1.1)
+        canvas.lines(self.links)
+        for left, top, across, down, shade in self.patches:
+            canvas.setFillGray(shade)
+            canvas.rect(left, top, across, down, stroke=False, fill=True)
+        canvas.setLineWidth(0.6)
+        canvas.lines(self.rules)
 
+        canvas.setStrokeGray(BLACK)
+        canvas.setFillGray(WHITE)
+        canvas.setLineWidth(1.1)
+        for x, y, radius in self.circles:
+            canvas.circle(x, y, radius, fill=True)
 
-def _commands(renderer: Any, pen: Any, text: str, font: FontProperties) -> bytes:
-    """Return the PDF commands that write a text at the origin, to be used wherever it recurs."""
-    file = renderer.file
-    page, file.currentstream = file.currentstream, io.BytesIO()
-    try:
-        renderer.draw_text(pen, 0, 0, text, font, 0)
-        return file.currentstream.getvalue()
-    finally:
-        file.currentstream = page
-
-
-def width(text: str, face: str = "plain", size: float = SIZE) -> float:
-    """Measure a line."""
-    return size * sum(_advance(character, face) or 0 for character in text)
-
-
-def missing(text: str, face: str = "plain") -> str:
-    """Return the characters of a text that the fonts lack."""
-    return "".join(each for each in dict.fromkeys(text) if _advance(each, face) is None)
+        canvas.setFillGray(BLACK)
+        pen = canvas.beginText()
+        for x, y, words, face, size in self.texts:
+            pen.setTextOrigin(x, y)
+            for font, run in runs(words, face, korean):
+                pen.setFont(font, size)
+                pen.textOut(run)
+        canvas.drawText(pen)
+        canvas.showPage()
 
 
 @cache
-def wrapped(text: str, room: float) -> tuple[str, ...]:
+def wrapped(text: str) -> tuple[str, ...]:
     """Break a text into lines at its ordinary spaces."""
     lines: list[str] = []
     for word in filter(None, text.split(" ")):
-        if lines and width(f"{lines[-1]} {word}") <= room:
+        if lines and width(f"{lines[-1]} {word}", PLAIN, SIZE) <= RIGHT - LEFT:
             lines[-1] += " " + word
         else:
             lines.append(word)
     return tuple(lines)
-
-
-@cache
-def _font(face: str, size: float, family: str | None = None) -> FontProperties:
-    families = [family] if family else [FAMILIES[face], style.KOREAN_FONT]
-    weight = "bold" if face == "bold" else "normal"
-    return FontProperties(family=families, weight=weight, size=size)
-
-
-@cache
-def _advance(character: str, face: str) -> float | None:
-    """Return the width of a character at size 1, in the first font that has it."""
-    for family in (FAMILIES[face], style.KOREAN_FONT):
-        font = get_font(findfont(_font(face, SIZE, family)))
-        if font.get_char_index(ord(character)):
-            font.set_size(100, 72)
-            return font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / 6553600
-    return None

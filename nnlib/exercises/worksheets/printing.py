@@ -2,25 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-import matplotlib.style
-from matplotlib.backends.backend_pdf import PdfPages
+from reportlab import rl_config
+from reportlab.lib.pagesizes import A4
+from reportlab.pdfgen.canvas import Canvas
 from tqdm import tqdm
 
 from nnlib._base.language import _
-from nnlib.exercises.worksheets import page
-from nnlib.exercises.worksheets.problem import Problem, problem_for, tidy
+from nnlib.exercises.worksheets import fonts
+from nnlib.exercises.worksheets.problem import problem_for, tidy
 from nnlib.exercises.worksheets.sheet import Sheet
 
 MOST_STUDENTS = 2000
 LONGEST_TITLE = 80
 
+rl_config.useA85 = False  # spelling the pages out in ASCII is slow, and makes them larger
 
-@matplotlib.style.context("default")  # a user's settings could crop the page or drop the fonts
+
 def write(
     students: Iterable[str | int],
     folder: str | Path = "worksheets",
@@ -37,9 +39,9 @@ def write(
     """
     numbers, folder = _class([students] if isinstance(students, str) else students), Path(folder)
     title, seed = tidy(title, _("title"), LONGEST_TITLE), tidy(seed, _("seed"))
-    _check_fonts(title, "bold")
+    _check_fonts(title, fonts.BOLD)
     for text in (seed, *numbers):
-        _check_fonts(text, "plain", "code")
+        _check_fonts(text, fonts.PLAIN, fonts.CODE)
     if exam and not seed:
         raise ValueError(
             _(
@@ -59,6 +61,10 @@ def write(
             raise FileExistsError(message.format(path=path))
 
     problems = {number: problem_for(number, seed) for number in numbers}
+    # Apart from digits and the student's number, every sheet has the words of the first.
+    sample = [*sheet.pages(problems[numbers[0]]), *key.pages(problems[numbers[0]])]
+    wording = [text.words for page in sample for text in page.texts]
+    korean = fonts.korean_for("".join(wording + numbers))
     made: list[Path] = []
     try:
         with tqdm(total=2 * len(numbers), delay=2, leave=False, disable=None) as bar:
@@ -67,7 +73,12 @@ def write(
                 with path.open("xb") as file:
                     made.append(path)
                     layout = key if len(made) == len(files) else sheet
-                    _print(file, layout, [problems[number] for number in owners], bar)
+                    canvas = _canvas(file, layout.title)
+                    for number in owners:
+                        for page in layout.pages(problems[number]):
+                            page.print(canvas, korean)
+                        bar.update()
+                    canvas.save()
     except BaseException as error:
         for path in made:
             with suppress(OSError):
@@ -85,13 +96,18 @@ def file_name(student: str) -> str:
     return f"sheet-{safe}.pdf"
 
 
-def _print(file: BinaryIO, sheet: Sheet, problems: Sequence[Problem], bar: Any) -> None:
-    about = {"Title": sheet.title, "CreationDate": None}  # the same input gives the same file
-    with PdfPages(file, metadata=about) as pdf:
-        for problem in problems:
-            for figure in sheet.pages(problem):
-                pdf.savefig(figure)
-            bar.update()
+def _canvas(file: BinaryIO, title: str) -> Canvas:
+    """Start a document. Being `invariant`, it has the same bytes whenever it is written."""
+    canvas = Canvas(
+        file,
+        A4,
+        bottomup=False,
+        invariant=True,
+        initialFontName=fonts.PLAIN,  # type: ignore[arg-type]  # the default is not embedded
+    )
+    canvas.setTitle(title)
+    canvas.setCreator("nnlib")
+    return canvas
 
 
 def _class(students: Iterable[str | int]) -> list[str]:
@@ -107,17 +123,18 @@ def _class(students: Iterable[str | int]) -> list[str]:
         )
     times = Counter(number.casefold() for number in numbers)
     if repeated := list(dict.fromkeys(each for each in numbers if times[each.casefold()] > 1)):
+        listed = [*repeated[:10], "…"] if len(repeated) > 10 else repeated
         raise ValueError(
             _(
                 "These student numbers appear more than once: {repeated}. List each student "
                 "once, or choose the right column with --column."
-            ).format(repeated=", ".join(repeated[:10] + ["…"] * (len(repeated) > 10)))
+            ).format(repeated=", ".join(listed))
         )
     return numbers
 
 
 def _check_fonts(text: str, *faces: str) -> None:
     for face in faces:
-        if lacking := page.missing(text, face):
+        if lacking := fonts.missing(text, face):
             message = _("The fonts cannot print {lacking!r} in {text!r}. Write it another way.")
             raise ValueError(message.format(lacking=lacking, text=text))

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, product
-from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.activations import relu
 from nnlib.exercises.calculator import Line, written
 from nnlib.exercises.walkthrough import UNITS, Name, Walkthrough, weight
+from nnlib.exercises.worksheets.fonts import BOLD, CODE, PLAIN, width
 from nnlib.exercises.worksheets.page import (
-    HEIGHT,
+    BLACK,
     LEFT,
     PALE,
     RIGHT,
@@ -22,10 +21,8 @@ from nnlib.exercises.worksheets.page import (
     WIDTH,
     Block,
     Page,
-    width,
 )
 from nnlib.exercises.worksheets.problem import Problem
-from nnlib.plots.diagram import Diagram
 from nnlib.plots.notation import symbol
 
 TOLERANCE = 0.0005  # rounding every step to four decimals strays by up to about 0.0003
@@ -34,69 +31,19 @@ DRAWING, SQUARE = 180.0, 20.0  # the height of the network, and the side of a pi
 Cell = str | Line  # something given, or something to work out
 
 
-class Drawing(Diagram):
-    """The network across a page. Its lines are drawn once; its labels are the page's own text."""
-
-    def __init__(self, figure: Figure, page: Page) -> None:
-        super().__init__(figure.add_axes((0, 0, 1, 1)), [2, 2, 2], diameter=34, margin=0.44)
-        self.page = page
-        for layer in (1, 2, 3):
-            super().units(layer)
-        for layer in (2, 3):
-            self.links(layer)
-
-    def show(self, problem: Problem, top: float) -> None:
-        """Put the network on the page, with a problem's numbers."""
-        bottom = HEIGHT - top - DRAWING
-        self.ax.set_position(
-            (LEFT / WIDTH, bottom / HEIGHT, 1 - 2 * LEFT / WIDTH, DRAWING / HEIGHT)
-        )
-        self.ax.set_visible(True)
-        for layer, letter in enumerate("xzy", 1):
-            self.write(np.array([layer, 0]), _("layer {number}").format(number=layer), size=8.5)
-            for j in UNITS:
-                name = symbol(letter, j, layer=2 if letter == "z" else None)
-                self.write(self.place(layer, j), name, size=12)
-        for layer, j in product((2, 3), UNITS):
-            bias = _given(*weight(problem.net, layer, j, 0))
-            self.write(self.place(layer, j), bias, down=-28 if j == 1 else 28)
-            for i in UNITS:
-                text = _given(*weight(problem.net, layer, j, i))
-                self.label_link(layer, j, i, text, 0.5 if i == j else 0.71, plate=True)
-        for j in UNITS:
-            x, d = (
-                _given(symbol("x", j), problem.x[j - 1]),
-                _given(symbol("d", j), problem.d[j - 1]),
-            )
-            self.write(self.place(1, j), x, across=-50)
-            self.write(self.place(3, j), d, across=45)
-
-    def write(self, where: Array, text: str, **look: Any) -> None:
-        x, up = self.ax.transData.transform(where)
-        x, y = x + look.get("across", 0), HEIGHT - up + look.get("down", 0)
-        size = look.get("size", 11)
-        if look.get("plate"):
-            plate = width(text, size=size) + 6
-            self.page.box(x - plate / 2, y - 8, plate, 16, edge=None, fill=WHITE)
-        self.page.text(x, y, text, size=size, align=0.5)
-
-
 class Sheet:
-    """Lays out one problem after another on the same figure. An `exam` hides the solution."""
+    """Lays out one problem after another. An `exam` hides the solution."""
 
     def __init__(self, title: str = "", *, key: bool = False, exam: bool = False) -> None:
         self.title, self.key, self.exam = title or _("Neural networks by hand"), key, exam
-        self.figure = Figure((WIDTH / 72, HEIGHT / 72), dpi=72)
-        self.page = Page()
-        self.drawing = Drawing(self.figure, self.page)
-        self.figure.add_artist(self.page)
+        self.page = Page()  # the one being laid out
 
-    def pages(self, problem: Problem) -> Iterator[Figure]:
-        """Show each page in turn."""
+    def pages(self, problem: Problem) -> Iterator[Page]:
+        """Lay out each page in turn."""
         for number, body in enumerate((self._front, self._back), 1):
-            self.drawing.ax.set_visible(False)
+            self.page = Page()
             self.page.fill([self._header(problem, number), *body(problem)])
-            yield self.figure
+            yield self.page
 
     def _front(self, problem: Problem) -> Iterator[Block]:
         lines = _lines(problem.work)
@@ -114,7 +61,7 @@ class Sheet:
                 "working, and keep four decimals."
             )
         )
-        yield Block(DRAWING, lambda top, height: self.drawing.show(problem, top))
+        yield Block(DRAWING, lambda top, height: self._network(problem, top + height / 2))
 
         yield self._heading(1, _("Forward pass"))
         yield self._task(_("Find each unit's weighted sum, then its output."))
@@ -155,7 +102,9 @@ class Sheet:
 
         yield self._heading(5, _("The new error"))
         yield self._task(_("Go forwards again with the new weights and biases. E should fall."))
-        again = _lines(Walkthrough(work.updated, problem.x, problem.d, 0))
+        again = lines  # a sheet shows their names alone, and those are the same
+        if self.key:
+            again = _lines(Walkthrough(work.updated, problem.x, problem.d, 0))
         yield self._forward_table(again, [work.steps[-1].line], headed=False)
 
         yield self._heading(6, _("Convolution"))
@@ -175,7 +124,7 @@ class Sheet:
         student = _("Student number: {student}").format(student=problem.student)
 
         def draw(top: float, height: float) -> None:
-            page.text(LEFT, top + 7, title, "bold", 14, room=RIGHT - LEFT - 70)
+            page.text(LEFT, top + 7, title, BOLD, 14, room=RIGHT - LEFT - 70)
             place = _("page {number} of 2").format(number=number)
             page.text(RIGHT, top + 8, place, size=9, align=1, room=62)
             page.text(LEFT, top + 29, student, size=11, room=middle - LEFT - 10)
@@ -184,13 +133,42 @@ class Sheet:
                 page.text(RIGHT, top + 29, seed, size=11, align=1, room=RIGHT - middle)
             elif not self.key and number == 1:
                 page.text(middle, top + 29, _("Name:"), size=11)
-            page.box(LEFT, top + 39, RIGHT - LEFT, 0.8, edge=None, fill=0)
+            page.patch(LEFT, top + 39, RIGHT - LEFT, 0.8, BLACK)
 
         return Block(46 if number == 1 else 38, draw)
 
+    def _network(self, problem: Problem, middle: float) -> None:
+        page = self.page
+        xs = {layer: WIDTH / 2 + 177.5 * (layer - 2) for layer in (1, 2, 3)}
+        ys = {1: middle - 42, 2: middle + 42}
+
+        def label(x: float, y: float, text: str, size: float = 11) -> None:
+            page.text(x, y, text, size=size, align=0.5)
+
+        for layer, letter in enumerate("xzy", 1):
+            label(xs[layer], middle, _("layer {number}").format(number=layer), 8.5)
+            for j in UNITS:
+                page.circles.append((xs[layer], ys[j], 17))
+                label(xs[layer], ys[j], symbol(letter, j, layer=2 if letter == "z" else None), 12)
+        for layer, j in product((2, 3), UNITS):
+            bias = _given(*weight(problem.net, layer, j, 0))
+            label(xs[layer], ys[j] - 28 if j == 1 else ys[j] + 28, bias)
+            for i in UNITS:
+                page.links.append((xs[layer - 1], ys[i], xs[layer], ys[j]))
+                along = 0.5 if i == j else 0.71  # clear of the crossing
+                x = xs[layer - 1] + along * (xs[layer] - xs[layer - 1])
+                y = ys[i] + along * (ys[j] - ys[i])
+                text = _given(*weight(problem.net, layer, j, i))
+                across = width(text, PLAIN, 11) + 6
+                page.patch(x - across / 2, y - 8, across, 16, WHITE)
+                label(x, y, text)
+        for j in UNITS:
+            label(xs[1] - 50, ys[j], _given(symbol("x", j), problem.x[j - 1]))
+            label(xs[3] + 45, ys[j], _given(symbol("d", j), problem.d[j - 1]))
+
     def _heading(self, number: int, text: str) -> Block:
         text = f"{number}. {text}"
-        return Block(25, lambda top, height: self.page.text(LEFT, top + 16, text, "bold", 11))
+        return Block(25, lambda top, height: self.page.text(LEFT, top + 16, text, BOLD, 11))
 
     def _task(self, text: str) -> Block:
         return self.page.paragraph("" if self.key else text)
@@ -201,7 +179,7 @@ class Sheet:
         heads = [_("u = bias + Σ weight · input"), _("output = 1 / (1 + exp(−u))")]
         places = product((2, 3), UNITS)
         rows = [[lines[Name(kind, *place)] for kind in ("u", "z")] for place in places]
-        return self._table([3, 2], heads * headed, [*rows, *more])
+        return self._table([3, 2], heads if headed else [], [*rows, *more])
 
     def _table(
         self,
@@ -217,7 +195,8 @@ class Sheet:
 
         def draw(top: float, height: float) -> None:
             if heads:
-                page.box(LEFT, top, RIGHT - LEFT, head, fill=PALE)
+                page.patch(LEFT, top, RIGHT - LEFT, head, PALE)
+                page.grid([LEFT, RIGHT], [top, top + head])
             for (left, right), text in zip(pairwise(xs), heads, strict=False):
                 page.text(left + 5, top + head / 2, text, room=right - left - 10)
             down = (height - head) / len(rows)
@@ -236,14 +215,14 @@ class Sheet:
         if isinstance(cell, str):
             page.text(left, y, cell, room=room)
             return
-        name = f"{cell.quantity.symbol} = " * named
+        name = f"{cell.quantity.symbol} = " if named else ""
         if not self.key:
             page.text(left, y, name.rstrip(), size=11)
             return
         working = (name + cell.numbers).removesuffix(cell.result)
         size = SIZE if down > 28 else 8.5
         page.text(left, y - 0.6 * size, working, size=size, room=room)
-        page.text(right, y + 0.65 * size, cell.result, "bold", size + 0.5, align=1)
+        page.text(right, y + 0.65 * size, cell.result, BOLD, size + 0.5, align=1)
 
     def _convolution(self, problem: Problem) -> Iterator[Block]:
         page, given = self.page, problem.convolution
@@ -276,8 +255,8 @@ class Sheet:
         self, left: float, top: float, side: float, name: str, values: Array, blank: bool = False
     ) -> None:
         self.page.text(left, top + 7, name, room=115)
-        edges = side * np.arange(len(values) + 1)
-        self.page.grid(list(left + edges), list(top + 16 + edges))
+        edges = [side * n for n in range(len(values) + 1)]
+        self.page.grid([left + edge for edge in edges], [top + 16 + edge for edge in edges])
         if not blank:
             for (row, column), value in np.ndenumerate(values):
                 x, y = left + side * (column + 0.5), top + 16 + side * (row + 0.5)
@@ -286,7 +265,7 @@ class Sheet:
     def _stepper_call(self, problem: Problem, top: float) -> None:
         words = _("To check parts 1 to 5 step by step, run this in a notebook of the course:")
         self.page.text(LEFT, top + 15, words, size=9)
-        self.page.text(LEFT, top + 28, f"import nnlib as nn; {problem.call}", "code", 9.5)
+        self.page.text(LEFT, top + 28, f"import nnlib as nn; {problem.call}", CODE, 9.5)
 
 
 def _lines(work: Walkthrough) -> dict[Name, Line]:
