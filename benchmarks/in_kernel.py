@@ -19,7 +19,7 @@ def show(name: str) -> Any:
     if name == "table":
         lab.set(tab="train")
     player = lab.player
-    restarting = player.start.names + player.advance.names * player.auto if player else []
+    restarting = [key for key in lab.controls if key in player.restarted_by] if player else []
     if name == "table":
         timed: str | None = next(key for key in restarting if _is(lab.controls[key], "Slider"))
     elif player and player.auto:
@@ -56,10 +56,10 @@ def show_with_interact(lab: Any, timed: str | None) -> None:
 
     def redraw(position: int) -> None:
         if timed:
-            lab._values = lab._values | {timed: values[position % 2]}
+            lab.values = lab.values | {timed: values[position % 2]}
         else:
-            lab.player.step(lab._values)
-        lab.draw_on(plt.figure(figsize=lab._size))
+            lab.player.step(lab.values)
+        lab.draw_on(plt.figure(figsize=lab.size))
         plt.show()
 
     widgets.interact(redraw, position=widgets.IntSlider(50).add_class("timed"))

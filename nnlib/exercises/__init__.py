@@ -6,9 +6,9 @@ Students call `check`, `hint`, `solution` and `progress`. Lecturers `declare` mo
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import check, declare, hint, progress, solution
 from nnlib.exercises.functions import FindTheBug, Write, arrays
-from nnlib.exercises.targets import Reach, reading
+from nnlib.exercises.targets import Reach
 
 __all__ = [
     "ByHand", "FindTheBug", "Reach", "Write", "arrays", "check", "declare", "hint", "progress",
-    "reading", "solution",
+    "solution",
 ]  # fmt: skip

@@ -1,10 +1,8 @@
 """Exercises that set a target in a lab. The lab itself is run with the student's settings."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from math import inf
-from string import Formatter
 from typing import TYPE_CHECKING, Any
 
 from nnlib._base.language import _
@@ -24,7 +22,8 @@ class Reach(Exercise):
     fixed      the controls that the task sets
     solution   the controls that the student sets, with values that meet the target
     steps      how far a lab with a player is run; by default, to its end
-    shortfall  `shortfall(lab)` says why the target is missed, or returns None if it is met
+    shortfall  `shortfall(lab)` says why the target is missed, or returns None if it is met;
+               it finds the numbers of the readout in `lab.results`
     """
 
     lab: Callable[[], "Lab"]
@@ -67,20 +66,3 @@ class Reach(Exercise):
         why = self.shortfall(lab)
         readout = Listing(_("With your settings, the lab says:"), lab.words)
         return Feedback(State.WRONG, [why, readout]) if why else Feedback(State.RIGHT, [readout])
-
-
-def reading(lab: "Lab", *sentences: str) -> dict[str, str]:
-    """Return the {fields} of whichever sentence the lab's readout holds, or else nothing.
-
-    Give the sentences as the lab words them, through `_`, and this works in any language.
-    """
-    for sentence in sentences:
-        pieces = list(Formatter().parse(sentence))
-        pattern = "".join(
-            re.escape(text) + "(.+?)" * (name is not None) for text, name, *__ in pieces
-        )
-        if found := re.search(f"^{pattern}$", lab.words, re.MULTILINE):
-            names = [name for _text, name, *__ in pieces if name is not None]
-            values = (value.replace("−", "-") for value in found.groups())
-            return dict(zip(names, values, strict=True))
-    return {}

@@ -1,8 +1,6 @@
 """A lab: a drawing function whose picture follows its controls."""
 
 import asyncio
-import io
-from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -11,7 +9,6 @@ from typing import Any
 
 import ipywidgets as widgets
 import matplotlib as mpl
-from IPython.core.getipython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
@@ -19,9 +16,10 @@ from nnlib._base import checks
 from nnlib._base.language import _
 from nnlib.labs import session, still
 from nnlib.labs.callback import Callback
-from nnlib.labs.canvas import Canvas
 from nnlib.labs.controls import move, shown
+from nnlib.labs.painter import Painter
 from nnlib.labs.player import WORK, Player
+from nnlib.labs.readout import Readout
 from nnlib.labs.view import View
 from nnlib.plots import style
 
@@ -45,11 +43,14 @@ class Lab:
     player      a `Player`; `draw` may then also name `run`
     click       `click(panel, x, y, ...)` hears clicks, and may return new values for controls
     arrange     `arrange(view)` returns the lab's rows of widgets, for a layout of one's own
+
+    `draw` returns the words to show, or a `Readout` of words and numbers. Those of the present
+    picture are in `words` and `results`, and the controls' values that it shows are in `values`.
     """
 
     def __init__(
         self,
-        draw: Callable[..., str | None],
+        draw: Callable[..., Readout | str | None],
         *,
         panels: style.Panels = 1,
         size: tuple[float, float] = style.SIZE,
@@ -64,18 +65,18 @@ class Lab:
             if not (isinstance(control, widgets.Widget) and control.has_trait("value")):
                 message = _("{0} must be a control, as in {0}=nn.labs.slider('{0}', 0, 1).")
                 raise TypeError(message.format(name))
-        self.controls, self.player = controls, player
+        self.controls, self.player, self.size = controls, player, size
+        self.values = self._read_controls()
+        self.words = ""
+        self.results: dict[str, Any] = {}
         self.error: Exception | None = None
-        self.words = ""  # the readout under the picture
+        self.loop = session.running_loop()  # the kernel's; a script has none
         offered = [*controls, "run"] if player else list(controls)
         self._draw = Callback(draw, 1, offered)
         self._background = Callback(background, 1, controls)
         self._click = click and Callback(click, 3, offered)
-        self._panels, self._size = panels, size
-        self._canvases: dict[int, Canvas] = {}  # by pixel density
-        self._stale: set[int] = set()  # the canvases whose background is out of date
-        self._values = self._read_controls()
-        self._loop = session.running_loop()
+        self._painter = Painter(panels, size)
+        self._scene: object = None
         self._sharpening: asyncio.TimerHandle | None = None
         self._setting = False
 
@@ -84,11 +85,11 @@ class Lab:
         if player:
             self._connect(player)
         if click:
-            self._listen_for_clicks()
+            self.view.on_click(self._click_picture)
         self.view.arrange(arrange(self.view) if arrange else self.view.usual(columns))
-        self._paint()
+        self.paint()
         for control in controls.values():
-            control.observe(lambda _change: session.run_on(self._loop, self._follow), "value")
+            control.observe(lambda _change: session.run_on(self.loop, self._catch_up), "value")
 
     # What the controls and buttons do. Code and tests can call these too.
 
@@ -97,7 +98,7 @@ class Lab:
         try:
             self._move_controls(values)
         finally:
-            self._follow()
+            self._catch_up()
         return self
 
     @property
@@ -141,10 +142,10 @@ class Lab:
 
     def click(self, panel: int, x: float, y: float) -> None:
         """Click at (x, y) in a panel's own coordinates."""
-        with self._showing():
+        with self._catching():
             if self._click:
                 self._move_controls(self._click(self._offered(), panel, x, y) or {})
-                self._take_in_controls()
+            self.follow(self._moved_controls())
 
     def refresh(self) -> None:
         """Redraw, after something other than a control has changed."""
@@ -163,85 +164,118 @@ class Lab:
         self.view.close()
         vars(self).clear()  # the notebook's Out[…] may hold on to this object for good
 
+    @property
+    def closed(self) -> bool:
+        return not vars(self)
+
     def __getattr__(self, name: str) -> Any:
-        if not vars(self):
+        if self.closed:
             raise AttributeError(_("This lab is closed. Run its cell again for a new one."))
         return object.__getattribute__(self, name)
+
+    # Hooks. The lab calls these, and a subclass may extend them.
+
+    def move(self, name: str, value: Any) -> None:
+        """Put one control in place. The lab follows once all that were asked for have moved."""
+        move(checks.named(name, self.controls, _("a control of this lab")), value)
+
+    def follow(self, moved: frozenset[str]) -> None:
+        """Take in the controls that have moved, begin the run again if need be, and paint."""
+        with self._showing():
+            self.values = self._read_controls()
+            if any(isinstance(self.controls[name], widgets.Dropdown) for name in moved):
+                self._painter.forget_figure()  # a choice may change the kind of picture
+            if moved.intersection(self._background.names):
+                self._painter.forget_background()
+            if self.player and (moved & self.player.restarted_by or self.run is None):
+                self._restart()
+
+    def paint(self) -> None:
+        """Show the present state. Extend it to keep widgets of one's own in step."""
+        self._show(density=1)
+        if self._sharpening:
+            self._sharpening.cancel()
+        if self.loop:
+            self._sharpening = self.loop.call_later(SHARPEN_AFTER, self._sharpen)
+
+    def run_ended(self) -> None:
+        """Hear that playing or stepping has come to the end of the run."""
+
+    def scene(self) -> object:
+        """Name the kind of picture. Whenever that changes, drawing starts from a fresh figure."""
+        return None
+
+    def preview(self) -> int:
+        """Return the steps to take for the still picture of a run that has not begun."""
+        return self.player.preview if self.player else 0
+
+    def captions(self, words: str) -> tuple[list[str], str]:
+        """Return the controls that a still names above its panels, and the words below them."""
+        controls = self.controls.items()
+        return [name for name, each in controls if getattr(each, "description", "")], words
 
     # Pictures
 
     def figure(self) -> Figure:
         """Return the present picture as a new figure, with the settings and the readout."""
         with mpl.rc_context(style.STYLE):
-            figure = Figure(figsize=self._size)
-            words = self.draw_on(figure)
-            labelled = (each for each in self.controls.values() if getattr(each, "description", ""))
-            still.add_captions(figure, map(shown, labelled), words)
+            figure = Figure(figsize=self.size)
+            names, words = self.captions(self.draw_on(figure))
+            still.add_captions(figure, (shown(self.controls[name]) for name in names), words)
         return figure
 
     def draw_on(self, figure: Figure) -> str:
-        """Draw the present picture on an empty figure, and return the readout."""
-        axes = style.add_panels(figure, self._panels)
-        self._background(self._values, axes)
-        words = self._draw(self._offered(), axes)
-        return words if isinstance(words, str) else ""
+        """Draw the present picture on an empty figure, and return the readout's words."""
+        axes = style.add_panels(figure, self._painter.panels)
+        self._background(self.values, axes)
+        return Readout.of(self._draw(self._offered(), axes)).words
 
     def _ipython_display_(self) -> None:
         """Show the live lab, with a still for readers who have no kernel."""
         player = self.player
-        if player and player.preview and not player.steps:
-            player.step(self._values, player.preview)
+        if player and not player.steps and (steps := self.preview()):
+            player.step(self.values, steps)
             figure = self.figure()
-            player.reset(self._values)
+            player.reset(self.values)
         else:
             if player and player.auto and not player.finished:
                 self.step(inf)
             figure = self.figure()
-        with mpl.rc_context(style.STYLE):
-            figure.savefig(png := io.BytesIO(), format="png", dpi=150)
-        bundle = self.view.card._repr_mimebundle_() | {
-            "text/plain": _("A live lab. Run this cell in JupyterLab to use it."),
-            "image/png": b64encode(png.getvalue()).decode(),
-        }
-        shell: Any = get_ipython()
-        if shell and (svg := shell.display_formatter.formatters["image/svg+xml"](figure)):
-            bundle["image/svg+xml"] = svg  # only where the notebook has asked for SVG figures
-        metadata = {"image/png": {"width": round(100 * self._size[0])}}
-        display(bundle, metadata=metadata, raw=True)
+        bundle = self.view.card._repr_mimebundle_() | still.formats(figure)
+        display(bundle, metadata={"image/png": {"width": round(100 * self.size[0])}}, raw=True)
 
-    def _paint(self, density: int = 1) -> None:
-        background = partial(self._background, self._values)
-        with mpl.rc_context(style.STYLE):
-            canvas = self._canvases.pop(density, None)  # put back only if the drawing succeeds
-            if canvas is None or not canvas.reusable:
-                canvas = Canvas(self._panels, self._size, density, background)
-            elif density in self._stale:
-                canvas.set_background(background)
-            self._stale.discard(density)
-            words = canvas.paint(partial(self._draw, self._offered()))
-        self._canvases[density] = canvas
-        self.view.show_picture(canvas.jpeg())
-        self.words = words if isinstance(words, str) else ""
+    def _show(self, density: int) -> None:
+        if (scene := self.scene()) != self._scene:
+            self._scene = scene
+            self._painter.forget_figure()
+        background = partial(self._background, self.values)
+        draw = partial(self._draw, self._offered())
+        jpeg, returned = self._painter.paint(background, draw, density)
+        self.view.show_picture(jpeg)
+        readout = Readout.of(returned)
+        self.words, self.results = readout.words, readout.results
         self.view.show_words(self.words)
-        if self._sharpening:
-            self._sharpening.cancel()
-        if self._loop and density == 1:
-            self._sharpening = self._loop.call_later(SHARPEN_AFTER, self._sharpen)
 
     def _sharpen(self) -> None:
         if not self.error and not (self.player and self.player.playing):
-            with self._showing(density=2):
-                pass
+            with self._catching():
+                self._show(density=2)
 
     @contextmanager
-    def _showing(self, density: int = 1) -> Iterator[None]:
-        """Do something, then redraw. Jupyter hides errors in callbacks, so show them here."""
+    def _showing(self) -> Iterator[None]:
+        """Do something, then paint."""
+        with self._catching():
+            yield
+            self.paint()
+            self.error = None
+
+    @contextmanager
+    def _catching(self) -> Iterator[None]:
+        """Jupyter hides errors in callbacks, so show them in the lab."""
         try:
             yield
-            self._paint(density)
-            self.error = None
         except Exception as error:
-            self.error = error
+            self.error, self.results = error, {}
             self.view.show_error(error)
             if self.player:
                 self.pause()
@@ -252,37 +286,31 @@ class Lab:
         return {name: control.value for name, control in self.controls.items()}
 
     def _offered(self) -> dict[str, Any]:
-        return self._values | {"run": self.player.run} if self.player else self._values
+        return self.values | {"run": self.player.run} if self.player else self.values
 
     def _move_controls(self, values: dict[str, Any]) -> None:
         """Move several controls, without following each one."""
         self._setting = True
         try:
             for name, value in values.items():
-                move(checks.named(name, self.controls, _("a control of this lab")), value)
+                self.move(name, value)
         finally:
             self._setting = False
 
-    def _changed_controls(self) -> frozenset[str]:
+    def _moved_controls(self) -> frozenset[str]:
         now = self._read_controls()
-        return frozenset(name for name in now if now[name] is not self._values[name])
+        return frozenset(name for name in now if now[name] is not self.values[name])
 
-    def _follow(self) -> None:
-        """Redraw for the controls. Events that queued up during a drag find nothing to do."""
-        if vars(self) and not self._setting and self._changed_controls():
-            with self._showing():
-                self._take_in_controls()
+    def _catch_up(self) -> None:
+        """Follow the controls. Events that queued up during a drag find nothing to do."""
+        if not self.closed and not self._setting and (moved := self._moved_controls()):
+            self.follow(moved)
 
-    def _take_in_controls(self) -> None:
-        changed, self._values = self._changed_controls(), self._read_controls()
-        if any(isinstance(self.controls[name], widgets.Dropdown) for name in changed):
-            self._canvases.clear()  # a choice may change the kind of picture: start afresh
-        if changed.intersection(self._background.names):
-            self._stale = set(self._canvases)
-        if player := self.player:
-            restarting = player.start.names + player.advance.names * player.auto
-            if changed.intersection(restarting) or player.run is None:
-                self._restart()
+    def _click_picture(self, across: float, down: float) -> None:
+        if place := self._painter.locate(across, down):
+            self.click(*place)
+
+    # Driving the player
 
     @property
     def _player(self) -> Player:
@@ -292,9 +320,9 @@ class Lab:
 
     def _connect(self, player: Player) -> None:
         player.connect(self.controls)
-        player.reset(self._values)
+        player.reset(self.values)
         if player.auto:
-            player.step(self._values, inf)
+            player.step(self.values, inf)
             return
         actions: dict[str, tuple[str, Callable[[], object]]] = {
             "play": (_("Play"), lambda: self.pause() if player.playing else self.play()),
@@ -304,14 +332,14 @@ class Lab:
         }
         for name, (label, action) in actions.items():
             if name != "back" or player.back:
-                self.view.add_button(name, label, partial(session.run_on, self._loop, action))
+                self.view.add_button(name, label, action)
         self.view.show_playing(False)
 
     def _restart(self) -> None:
         player = self._player
-        player.reset(self._values)
+        player.reset(self.values)
         if player.auto:  # show a first result now, and refine it in the background
-            player.step(self._values, inf, WORK if self._loop else inf)
+            player.step(self.values, inf, WORK if self.loop else inf)
             if not player.finished:
                 player.play(self._frame, self.pause)
 
@@ -319,18 +347,6 @@ class Lab:
         with self._showing():
             if self.run is None:
                 self._restart()
-            self._player.step(self._values, steps, seconds)
-
-    def _listen_for_clicks(self) -> None:
-        from ipyevents import Event
-
-        def clicked(event: dict[str, float]) -> None:
-            across = event["relativeX"] / event["boundingRectWidth"]
-            down = event["relativeY"] / event["boundingRectHeight"]
-            if 1 in self._canvases and (place := self._canvases[1].locate(across, down)):
-                self.click(*place)
-
-        listener = Event(source=self.view.picture, watched_events=["click"])
-        listener.on_dom_event(lambda event: session.run_on(self._loop, partial(clicked, event)))
-        self.view.picture.add_class("nn-clickable")
-        self.view.extras.append(listener)
+            self._player.step(self.values, steps, seconds)
+        if self._player.finished:
+            self.run_ended()

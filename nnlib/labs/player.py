@@ -49,6 +49,11 @@ class Player:
         self.start = Callback(self._functions[0], 0, controls)
         self.advance = Callback(self._functions[1], 1, controls)
 
+    @property
+    def restarted_by(self) -> set[str]:
+        """The controls whose change begins the run again."""
+        return {*self.start.names, *self.advance.names} if self.auto else set(self.start.names)
+
     def reset(self, values: Mapping[str, Any]) -> None:
         """Begin a new run."""
         self.run = None  # stays so if `start` fails, lest an old run pass for the new one

@@ -1,16 +1,36 @@
 """The still picture that stands in for a lab wherever no kernel is running."""
 
+import io
 import re
 import textwrap
+from base64 import b64encode
 from collections.abc import Iterable
+from typing import Any
 
+import matplotlib as mpl
+from IPython.core.getipython import get_ipython
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from nnlib._base.language import _
 from nnlib.plots import style
 from nnlib.plots.notation import subscript, superscript
 
 LINE = 0.25  # inches for a line of text
+
+
+def formats(figure: Figure) -> dict[str, str]:
+    """Return a still in each form that a notebook stores, by MIME type."""
+    with mpl.rc_context(style.STYLE):
+        figure.savefig(png := io.BytesIO(), format="png", dpi=150)
+    stored = {
+        "text/plain": _("A live lab. Run this cell in JupyterLab to use it."),
+        "image/png": b64encode(png.getvalue()).decode(),
+    }
+    shell: Any = get_ipython()
+    if shell and (svg := shell.display_formatter.formatters["image/svg+xml"](figure)):
+        stored["image/svg+xml"] = svg  # only where the notebook has asked for SVG figures
+    return stored
 
 
 def plain(words: str) -> str:

@@ -27,17 +27,17 @@ class TextCache:
         last, self._last = self._last, {}
         context = renderer.new_gc()
         for artist in artists:
-            look, stamp = _look(artist, renderer), None
+            look, pixels = _look(artist, renderer), None
             if look in last:
-                stamp = last[look] or self._stamp(artist, renderer)
+                pixels = last[look] or self._pixels_of(artist, renderer)
             if look is not None:
-                self._last[look] = stamp
-            if stamp is None:
+                self._last[look] = pixels
+            if pixels is None:
                 artist.draw(renderer)
             else:
-                renderer.draw_image(context, *stamp)
+                renderer.draw_image(context, *pixels)
 
-    def _stamp(self, text: Any, renderer: RendererAgg) -> Pixels | None:
+    def _pixels_of(self, text: Any, renderer: RendererAgg) -> Pixels | None:
         width, height = int(renderer.width), int(renderer.height)
         scratch = self._scratch = self._scratch or RendererAgg(width, height, renderer.dpi)
         text.draw(scratch)

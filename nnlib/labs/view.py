@@ -2,12 +2,14 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from importlib.resources import files
 
 import ipywidgets as widgets
 from markupsafe import Markup, escape
 
 from nnlib._base.language import _
+from nnlib.labs import session
 
 
 class View:
@@ -24,11 +26,26 @@ class View:
         self.toolbar = widgets.HBox().add_class("nn-buttons")
         self.card = widgets.VBox(layout={"max_width": self.width}).add_class("nn-lab")
         self.extras: list[widgets.Widget] = []  # widgets outside the card, to be closed with it
+        self._loop = session.running_loop()
 
     def add_button(self, name: str, label: str, action: Callable[[], object]) -> None:
         button = self.buttons[name] = widgets.Button(description=label).add_class(f"nn-{name}")
-        button.on_click(lambda _button: action())
+        button.on_click(lambda _button: session.run_on(self._loop, action))
         self.toolbar.children += (button,)
+
+    def on_click(self, action: Callable[[float, float], object]) -> None:
+        """Report each click on the picture, as shares of its width and its height."""
+        from ipyevents import Event
+
+        def clicked(event: dict[str, float]) -> None:
+            across = event["relativeX"] / event["boundingRectWidth"]
+            down = event["relativeY"] / event["boundingRectHeight"]
+            session.run_on(self._loop, partial(action, across, down))
+
+        listener = Event(source=self.picture, watched_events=["click"])
+        listener.on_dom_event(clicked)
+        self.picture.add_class("nn-clickable")
+        self.extras.append(listener)
 
     def grid(self, parts: Sequence[widgets.Widget], columns: int) -> widgets.Widget:
         """Lay controls out in rows."""
@@ -37,7 +54,7 @@ class View:
 
     def usual(self, columns: int | None) -> list[widgets.Widget]:
         """Return the usual arrangement, from top to bottom."""
-        parts = [self.toolbar] * bool(self.buttons) + self.controls
+        parts = [self.toolbar, *self.controls] if self.buttons else self.controls
         columns = columns or (2 if len(parts) in (1, 2, 4) else 3)
         return [self.grid(parts, columns), self.picture, self.readout]
 

@@ -1,9 +1,11 @@
 """The live view and the player, apart from any one lesson."""
 
+import ast
 import asyncio
 import gc
 import threading
 import weakref
+from pathlib import Path
 from urllib.request import urlopen
 
 import matplotlib as mpl
@@ -15,7 +17,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import nnlib as nn
-from nnlib.labs import Lab, Player, choice, slider, still
+from nnlib.labs import Lab, Player, asks_for, choice, slider, still
 from nnlib.plots.style import STYLE
 
 
@@ -139,6 +141,89 @@ def test_the_still_shows_the_preview_and_the_live_lab_starts_afresh(monkeypatch)
         assert lab.run == [0]
     assert shown[0]["image/png"] != shown[1]["image/png"]
     assert shown[0]["text/plain"] == shown[1]["text/plain"]
+
+
+def test_a_function_can_ask_for_some_controls_by_a_list_of_names():
+    got = []
+    start = asks_for("level")(lambda **values: got.append(values) or [])
+    controls = {"w": slider("w", 0, 3, 1.0), "level": slider("level", 0, 1, 0.0)}
+    Lab(wave, player=Player(start, list.clear), **controls).set(w=2.0).set(level=0.5)
+    assert got == [{"level": 0.0}, {"level": 0.5}]
+    with pytest.raises(TypeError, match="'level' is not known as a control"):
+        Lab(wave, player=Player(start, list.clear), w=slider("w", 0, 3))
+
+
+def test_a_subclass_hears_each_event_once_and_in_order():
+    heard = []
+
+    class Listening(Lab):
+        def move(self, name, value):
+            heard.append(name)
+            super().move(name, value)
+
+        def follow(self, moved):
+            heard.append(moved)
+            super().follow(moved)
+
+        def paint(self):
+            heard.append(self.values["w"])
+            super().paint()
+
+        def run_ended(self):
+            heard.append("ended")
+
+    player = Player(lambda: [0, 0], lambda run: run.pop() or bool(run))
+    controls = {"w": slider("w", 0, 3, 1.0), "b": slider("b", 0, 3, 1.0)}
+    lab = Listening(wave, player=player, click=lambda panel, x, y: {"w": x}, **controls)
+    lab.set(w=2.0, b=0.0).step().step().click(0, 3.0, 0)
+    assert heard == [1.0, "w", "b", {"w", "b"}, 2.0, 2.0, 2.0, "ended", "w", {"w"}, 3.0]
+
+
+def test_a_subclass_chooses_its_scenes_and_its_captions():
+    class Staged(Lab):
+        def scene(self):
+            return self.values["w"] > 2
+
+        def captions(self, words):
+            return ["b"], words.upper()
+
+    def draw(ax, w):
+        ax.plot([1, 10, 100])
+        if w > 2:
+            ax.set_yscale("log")
+        return "words"
+
+    lab = Staged(draw, w=slider("w", 0, 3, 1.0), b=slider("b", 0, 3, 2.0))
+    first = pixels(lab)
+    assert np.array_equal(pixels(lab.set(w=3.0).set(w=1.0)), first)
+    assert [text.get_text().split() for text in lab.figure().texts] == [["b", "=", "2"], ["WORDS"]]
+
+
+def private_names(tree):
+    names = {getattr(node, "attr", "") for node in ast.walk(tree)}
+    names |= {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+    return {name for name in names if name.startswith("_") and not name.endswith("__")}
+
+
+def test_no_lesson_uses_the_private_parts_of_a_lab():
+    def nodes(pattern, kind):
+        for file in Path(nn.__file__).parent.glob(pattern):
+            tree = ast.parse(file.read_text(encoding="utf-8"))
+            yield from (node for node in ast.walk(tree) if isinstance(node, kind))
+
+    private = {each.name: private_names(each) for each in nodes("labs/*.py", ast.ClassDef)}
+    subclasses = [
+        (each, private[base.id])
+        for each in nodes("lessons/*/*.py", ast.ClassDef)
+        for base in each.bases
+        if getattr(base, "id", None) in private
+    ]
+    assert len(subclasses) >= 2
+    for subclass, inherited in subclasses:
+        assert not private_names(subclass) & inherited, subclass.name
+    every = private["Lab"] | private["Player"] | private["View"] | private["Canvas"]
+    for node in nodes("lessons/*/*.py", ast.Attribute):
+        assert node.attr not in every or ast.unparse(node.value) == "self", ast.unparse(node)
 
 
 async def until(condition):

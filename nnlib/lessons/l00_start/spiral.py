@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib import plots
 from nnlib._base.language import _
-from nnlib.labs import Lab, Player, log_slider, slider
+from nnlib.labs import Lab, Player, Readout, log_slider, slider
 
 
 def spiral(seed: int = 0) -> Lab:
@@ -20,13 +20,13 @@ def spiral(seed: int = 0) -> Lab:
         run.settings.learning_rate, run.settings.momentum = learning_rate, momentum
         return run.epoch()
 
-    def draw(axes: list[Axes], run: nn.Trainer) -> str:
+    def draw(axes: list[Axes], run: nn.Trainer) -> Readout:
         plots.decision(axes[0], run.net, x, d, limits=(-1.1, 1.1))
         plots.error_curves(axes[1], run.history, (0, 1), least=400)
-        if run.history.stopped:
-            return str(run.history)
+        epoch, share = run.history.epochs, nn.accuracy(run.net(x), d)
         words = _("Epoch {epoch}: {share:.0%} of the points are on the right side.")
-        return words.format(epoch=run.history.epochs, share=nn.accuracy(run.net(x), d))
+        words = str(run.history) if run.history.stopped else words.format(epoch=epoch, share=share)
+        return Readout(words, epoch=epoch, accuracy=share)
 
     return Lab(
         draw,

@@ -1,4 +1,4 @@
-"""Lesson 01: the output of a unit."""
+"""The exercises of lesson 01: the output of a unit."""
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def layer() -> Write:
 def stuck_weight() -> Reach:
     def shortfall(lab: "nn.labs.Lab") -> str | None:
         for record, (x, d) in enumerate(zip(*nn.data.gate("NAND"), strict=True)):
-            if f"z = {d:.0f}" not in lab.set(record=record).words:
+            if lab.set(record=record).results["z"] != d:
                 words = (
                     _("For the input ({0:.0f}, {1:.0f}), the sum must be above 0.")
                     if d

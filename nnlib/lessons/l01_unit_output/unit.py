@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 import nnlib as nn
 from nnlib._base.language import _
-from nnlib.labs import Lab, choice, notches, slider
+from nnlib.labs import Lab, Readout, choice, notches, slider
 from nnlib.lessons.l01_unit_output import pictures
 from nnlib.plots.notation import factor, number
 
@@ -13,7 +13,7 @@ from nnlib.plots.notation import factor, number
 def unit() -> Lab:
     """Set a perceptron's weights by hand, to make it a logic gate."""
 
-    def draw(axes: list[Axes], w1: float, w2: float, b: float, gate: str, record: int) -> str:
+    def draw(axes: list[Axes], w1: float, w2: float, b: float, gate: str, record: int) -> Readout:
         x, d = nn.data.gate(gate)
         w = np.array([w1, w2])
         u = np.round(x @ w + b, 9)  # as on paper: 0.1 + 0.2 − 0.3 is 0, not a hair above
@@ -30,7 +30,8 @@ def unit() -> Lab:
             if right == 4
             else _("{right} of 4 right.")
         )
-        return total + "\n" + verdict.format(right=right, gate=gate)
+        words = total + "\n" + verdict.format(right=right, gate=gate)
+        return Readout(words, u=u[record], z=z[record], right=right)
 
     return Lab(
         draw,

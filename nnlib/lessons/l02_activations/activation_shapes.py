@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 
 import nnlib as nn
 from nnlib._base.language import _
-from nnlib.labs import Lab, slider
+from nnlib.labs import Lab, Readout, slider
 from nnlib.lessons.l02_activations import pictures
 from nnlib.plots.notation import number
 
@@ -18,13 +18,14 @@ def activation_shapes() -> Lab:
             ax.set_title(title, loc="left")
         axes[0].set_ylabel(_("f(u) solid,  f′(u) dashed"))
 
-    def draw(axes: list[Axes], a: float, b_linear: float, b_exponential: float) -> str:
+    def draw(axes: list[Axes], a: float, b_linear: float, b_exponential: float) -> Readout:
         functions = [nn.LeakyReLU(a), nn.Linear(b_linear), nn.Exponential(b_exponential)]
         for ax, f in zip(axes, functions, strict=True):
             pictures.function_and_slope(ax, f)
-        leaky, linear, exponential = (number(float(f(-2))) for f in functions)
+        names = "leaky", "linear", "exponential"
+        outputs = {name: float(f(-2)) for name, f in zip(names, functions, strict=True)}
         words = _("At u = −2 the three give {leaky}, {linear} and {exponential}.")
-        return words.format(leaky=leaky, linear=linear, exponential=exponential)
+        return Readout(words.format(**{name: number(z) for name, z in outputs.items()}), **outputs)
 
     return Lab(
         draw,

@@ -1,4 +1,4 @@
-"""Lesson 02: activation functions."""
+"""The exercises of lesson 02: activation functions."""
 
 import numpy as np
 
@@ -88,7 +88,7 @@ def slope_of_tanh() -> FindTheBug:
 @declare("2.4")
 def even_chance() -> Reach:
     def shortfall(lab: "nn.labs.Lab") -> str | None:
-        z1 = float(lab.words.rpartition("=")[2])
+        z1 = round(lab.results["z"][0], 3)
         if z1 > 0.51:
             return _("z₁ is too large. It is the exponentials that must balance, not the sums.")
         if z1 < 0.49:

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 import nnlib as nn
 from nnlib._base.language import _
-from nnlib.labs import Lab, slider
+from nnlib.labs import Lab, Readout, slider
 from nnlib.lessons.l02_activations import pictures
 
 
@@ -16,7 +16,7 @@ def softmax_bars() -> Lab:
         pictures.bar_axes(axes[0], "u", 3, (-8.3, 9.8), _("sums"))
         pictures.bar_axes(axes[1], "z", 3, (0, 1.12), _("after softmax"))
 
-    def draw(axes: list[Axes], u1: float, u2: float, u3: float, shift: float) -> str:
+    def draw(axes: list[Axes], u1: float, u2: float, u3: float, shift: float) -> Readout:
         u = np.array([u1, u2, u3]) + shift
         z, e = nn.softmax(u), np.exp(u)
         pictures.bars(axes[0], u, digits=1)
@@ -24,7 +24,8 @@ def softmax_bars() -> Lab:
         first, second, third, total = (_four_digits(value) for value in (*e, e.sum()))
         words = _("The three exp(u) add up to {first} + {second} + {third} = {total}.")
         words = words.format(first=first, second=second, third=third, total=total)
-        return f"{words}\nz₁ = {first} / {total} = {z[0]:.3f}"
+        words += f"\nz₁ = {first} / {total} = {z[0]:.3f}"
+        return Readout(words, exponentials=e, total=e.sum(), z=z)
 
     return Lab(
         draw,

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib._base import checks
 from nnlib._base.language import _
-from nnlib.labs import Lab, choice, slider
+from nnlib.labs import Lab, Readout, choice, slider
 from nnlib.lessons.l02_activations import pictures
 from nnlib.plots import curves, style
 from nnlib.plots.notation import number
@@ -34,16 +34,19 @@ def tangent(function: str = "logistic") -> Lab:
         pictures.graph(axes[0], f, color=style.MODEL)
         pictures.graph(axes[1], f.derivative, color=style.GRADIENT, linestyle="--")
 
-    def draw(axes: list[Axes], function: str, u: float) -> str:
+    def draw(axes: list[Axes], function: str, u: float) -> Readout:
         f, u = FUNCTIONS[function][0], round(u, 9)
         z, slope = float(f(u)), float(f.derivative(u))
         curves.touch(axes[0], u, z, slope, reach=2)
         curves.dot(axes[1], u, slope, style.GRADIENT)
         values = f"f({number(u, 1)}) = {number(z, 4)},   f′({number(u, 1)}) = {number(slope, 4)}"
+        change = float(f(u + 0.1)) - z
         if u == 0 and function in ("step", "relu", "leaky_relu"):
-            return values + "\n" + _("There is no tangent at 0. We use the slope on the left.")
-        words = _("Raise u by 0.1, and the output rises by {change}.")
-        return values + "\n" + words.format(change=number(float(f(u + 0.1)) - z, 4))
+            words = _("There is no tangent at 0. We use the slope on the left.")
+        else:
+            words = _("Raise u by 0.1, and the output rises by {change}.")
+        words = values + "\n" + words.format(change=number(change, 4))
+        return Readout(words, z=z, slope=slope, change=change)
 
     return Lab(
         draw,

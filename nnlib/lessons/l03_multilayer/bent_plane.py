@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 
 import nnlib as nn
 from nnlib._base.language import _
-from nnlib.labs import Lab, Player, choice, slider
+from nnlib.labs import Lab, Player, Readout, choice, slider
 from nnlib.lessons.l03_multilayer import pictures
 
 LIMITS = {"tanh": (-1.2, 1.2), "identity": (-2.5, 2.5)}
@@ -22,12 +22,13 @@ def bent_plane() -> Lab:
     def background(axes: list[Axes], function: str) -> None:
         pictures.two_planes(axes, LIMITS[function])
 
-    def draw(axes: list[Axes], run: nn.Trainer) -> str:
+    def draw(axes: list[Axes], run: nn.Trainer) -> Readout:
         sums, f, output_sum, logistic = run.net.layers
         pictures.bend(axes, lambda x: f(sums(x)), lambda z: logistic(output_sum(z)), x, d)
-        outputs = ", ".join(f"{y:.2f}" for y in run.net(x)[:, 0])
+        epoch, y = run.history.epochs, run.net(x)[:, 0]
+        outputs = ", ".join(f"{each:.2f}" for each in y)
         words = _("Epoch {epoch}: the outputs are {outputs}. XOR wants 0, 1, 1, 0.")
-        return words.format(epoch=run.history.epochs, outputs=outputs)
+        return Readout(words.format(epoch=epoch, outputs=outputs), epoch=epoch, outputs=y)
 
     return Lab(
         draw,

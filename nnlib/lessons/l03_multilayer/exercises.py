@@ -1,4 +1,4 @@
-"""Lesson 03: multilayer networks."""
+"""The exercises of lesson 03: multilayer networks."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
 from nnlib.exercises.function_text import Function
 from nnlib.exercises.functions import FindTheBug, arrays
-from nnlib.exercises.targets import Reach, reading
+from nnlib.exercises.targets import Reach
 
 
 @declare("3.1")
@@ -108,7 +108,7 @@ def capped_output() -> FindTheBug:
 @declare("3.4")
 def hill() -> Reach:
     def shortfall(lab: "nn.labs.Lab") -> str | None:
-        if reading(lab, _("The largest gap is {gap:.2f}. That is a match.")):
+        if round(lab.results["gap"], 2) < lab.results["goal"]:
             return None
         if abs(sum(lab.controls[name].value for name in ("w1", "w2", "w3"))) > 0.05:
             return _("The curve should end level, so its changes of slope must add up to 0.")

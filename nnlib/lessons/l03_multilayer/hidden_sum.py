@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 import nnlib as nn
 from nnlib._base.language import _
-from nnlib.labs import Lab, choice, slider
+from nnlib.labs import Lab, Readout, choice, slider
 from nnlib.lessons.l03_multilayer import pictures
 
 X = np.linspace(-3, 3, 121)
@@ -33,20 +33,20 @@ def hidden_sum() -> Lab:
         w1: float,
         w2: float,
         w3: float,
-    ) -> str:
+    ) -> Readout:
         net, steepness = nn.mlp([1, 3, 1], hidden=function), INPUT_WEIGHT[function]
         places, weights = np.array([c1, c2, c3]), np.array([w1, w2, w3])
         net.parameters = np.r_[[steepness] * 3, -steepness * places, weights, 0]
         _x, _u, z, _sum, y = net.values(X[:, None])
         pictures.shares_and_sum(axes, X, z * weights, y)
         wanted, goal = TARGETS[target]
-        gap = round(float(np.abs(y[:, 0] - wanted).max()), 2)
+        gap = float(np.abs(y[:, 0] - wanted).max())
         words = (
             _("The largest gap is {gap:.2f}. That is a match.")
-            if gap < goal
+            if round(gap, 2) < goal
             else _("The largest gap is {gap:.2f}. Get it under {goal}.")
         )
-        return words.format(gap=gap, goal=goal)
+        return Readout(words.format(gap=gap, goal=goal), gap=gap, goal=goal)
 
     functions = {_("ReLU"): "relu", _("logistic"): "logistic", _("identity"): "identity"}
     return Lab(

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 import nnlib as nn
 from nnlib._base.language import _
-from nnlib.labs import Lab, slider
+from nnlib.labs import Lab, Readout, slider
 from nnlib.lessons.l04_error_functions import pictures
 from nnlib.lessons.l04_error_functions.fit_logistic import HOURS, PASSED
 from nnlib.plots import curves, style
@@ -31,7 +31,7 @@ def accuracy_or_error() -> Lab:
         axes[1].set(xlim=BIASES, ylim=(0.4, 1), ylabel=_("accuracy"))
         axes[2].set(xlim=BIASES, ylim=(0, 16), ylabel=_("error E"), xlabel=_("bias b"))
 
-    def draw(axes: list[Axes], b: float) -> str:
+    def draw(axes: list[Axes], b: float) -> Readout:
         b = round(b, 9)
         slope = float(np.sum(nn.logistic(HOURS + b) - PASSED))  # ∂E/∂u = y − d for each record
         pictures.fit(axes[0], lambda x: nn.logistic(x + b), HOURS, PASSED)
@@ -41,7 +41,9 @@ def accuracy_or_error() -> Lab:
         words = _("Accuracy {share:.1%}.   Error {error:.2f}, with slope {slope}.")
         advice = _("The slope says: raise b.") if slope < 0 else _("The slope says: lower b.")
         advice = _("The error is at its lowest.") if abs(slope) < 0.005 else advice
-        return words.format(share=accuracy(b), error=error(b), slope=number(slope)) + "\n" + advice
+        share, total = accuracy(b), error(b)
+        words = words.format(share=share, error=total, slope=number(slope)) + "\n" + advice
+        return Readout(words, accuracy=share, error=total, slope=slope)
 
     return Lab(
         draw,

@@ -1,4 +1,4 @@
-"""Lesson 04: error functions."""
+"""The exercises of lesson 04: error functions."""
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def squares() -> ByHand:
 @declare("4.2")
 def through_the_origin() -> Reach:
     def shortfall(lab: "nn.labs.Lab") -> str | None:
-        if float(lab.words.splitlines()[0].rpartition("=")[2]) < 4.3:
+        if round(lab.results["error"], 2) < 4.3:
             return None
         if lab.controls["w"].value < 1.06:
             return _("The line is too shallow. With no bias to lift it, it must climb faster.")

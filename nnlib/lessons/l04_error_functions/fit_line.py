@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 import nnlib as nn
 from nnlib._base.language import _
-from nnlib.labs import Lab, slider
+from nnlib.labs import Lab, Readout, slider
 from nnlib.lessons.l04_error_functions import pictures
 from nnlib.plots import curves, style
 
@@ -25,18 +25,20 @@ def fit_line() -> Lab:
         pictures.marks_axes(axes[0])
         pictures.error_map(axes[1], error, WEIGHTS, BIASES)
 
-    def draw(axes: list[Axes], w: float, b: float) -> str:
+    def draw(axes: list[Axes], w: float, b: float) -> Readout:
         y, total = w * HOURS + b, error(w, b)
         pictures.fit(axes[0], lambda x: w * x + b, HOURS, MARKS)
         pictures.squares(axes[0], HOURS, y, MARKS)
         curves.dot(axes[1], w, b, style.MODEL)
-        terms = " + ".join(f"{square:.2f}" for square in (y - MARKS) ** 2)
+        squares = (y - MARKS) ** 2
+        terms = " + ".join(f"{square:.2f}" for square in squares)
         verdict = (
             _("Under {goal}: hardly any line does better.")
             if round(total, 2) < GOAL
             else _("Get it under {goal}.")
         )
-        return f"E = ½ ({terms}) = {total:.2f}\n" + verdict.format(goal=GOAL)
+        words = f"E = ½ ({terms}) = {total:.2f}\n" + verdict.format(goal=GOAL)
+        return Readout(words, squares=squares, error=total, goal=GOAL)
 
     def click(panel: int, w: float, b: float) -> dict[str, float] | None:
         return {"w": round(w, 2), "b": round(b, 1)} if panel == 1 else None

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 import nnlib as nn
 from nnlib._base.language import _
-from nnlib.labs import Lab, slider
+from nnlib.labs import Lab, Readout, slider
 from nnlib.lessons.l04_error_functions import pictures
 from nnlib.plots.notation import superscript
 
@@ -21,7 +21,7 @@ def fit_logistic() -> Lab:
         pictures.passes_axes(axes[0])
         pictures.cost_curve(axes[1])
 
-    def draw(axes: list[Axes], w: float, b: float) -> str:
+    def draw(axes: list[Axes], w: float, b: float) -> Readout:
         u = w * HOURS + b
         p = nn.logistic(np.where(PASSED, u, -u))  # 1 − f(u) is f(−u), which never rounds to 0
         error = nn.binary_cross_entropy.from_sums(u, PASSED)
@@ -36,7 +36,8 @@ def fit_logistic() -> Lab:
             else _("E = −log likelihood = {error:.2f}. Get it under {goal:g}.")
         )
         likelihood = likelihood.format(factors=factors, product=_small(p.prod()))
-        return likelihood + "\n" + verdict.format(error=error, goal=GOAL)
+        words = likelihood + "\n" + verdict.format(error=error, goal=GOAL)
+        return Readout(words, probabilities=p, likelihood=p.prod(), error=error, goal=GOAL)
 
     return Lab(
         draw,

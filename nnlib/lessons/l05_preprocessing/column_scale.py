@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib._base.language import _
 from nnlib.data.columns import SCALES
-from nnlib.labs import Lab, choice, log_slider
+from nnlib.labs import Lab, Readout, choice, log_slider
 from nnlib.lessons.l05_preprocessing import pictures
 
 
@@ -22,7 +22,7 @@ def column_scale() -> Lab:
             pictures.column_backdrop(ax, x, label)
         axes[0].set_ylabel(_("output z"))
 
-    def draw(axes: list[Axes], scale: str, w: float) -> str:
+    def draw(axes: list[Axes], scale: str, w: float) -> Readout:
         gaps = []
         for ax, x, pair in zip(axes, columns, pairs, strict=True):
             centre, width = SCALES[scale](x)
@@ -31,7 +31,7 @@ def column_scale() -> Lab:
             pictures.response(ax, along, z, pair, pair_z)
             gaps.append(pair_z[1] - pair_z[0])
         words = _("Gap in z between the two dots: age {0:.2f}, km {1:.2f}, hp {2:.2f}.")
-        return words.format(*gaps)
+        return Readout(words.format(*gaps), gaps=gaps)
 
     scales = {_("none"): "none", _("0 to 1"): "0-1", _("standardised"): "standard"}
     return Lab(

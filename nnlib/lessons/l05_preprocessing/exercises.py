@@ -1,4 +1,4 @@
-"""Lesson 05: preprocessing."""
+"""The exercises of lesson 05: preprocessing."""
 
 import numpy as np
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.labs import Lab, Player, choice, switch
+from nnlib.labs import Lab, Player, Readout, choice, switch
 from nnlib.lessons.l05_preprocessing import pictures
 from nnlib.plots import verdict
 
@@ -61,13 +61,14 @@ def preparation(seed: int = 0) -> Lab:
     def advance(run: Run) -> bool:
         return run.trainer.epoch() and len(measured(run).misses) <= EPOCHS
 
-    def draw(axes: list[Axes], run: Run) -> str:
+    def draw(axes: list[Axes], run: Run) -> Readout:
         prices = run.prices()
         pictures.miss_curve(axes[0], run.misses)
         verdict.predicted_against_actual(axes[1], prices, actual, _("price"), (-2000, 22000))
         words = _("{inputs} inputs. Held-out rows: mean miss {miss:.0%}, RMSE ${rmse:,.0f}.")
-        inputs = run.x_held_out.shape[1]
-        return words.format(inputs=inputs, miss=run.misses[-1], rmse=nn.rmse(prices, actual))
+        inputs, miss, rmse = run.x_held_out.shape[1], run.misses[-1], nn.rmse(prices, actual)
+        results = {"inputs": inputs, "miss": miss, "rmse": rmse}
+        return Readout(words.format(**results), **results)
 
     ways = {
         _("left out"): "left out",

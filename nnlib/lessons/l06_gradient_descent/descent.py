@@ -7,7 +7,7 @@ from nnlib._base import checks
 from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.activations import Activation, identity, tanh
-from nnlib.labs import Lab, choice, slider
+from nnlib.labs import Lab, Readout, choice, slider
 from nnlib.labs.counting import Counting, Place
 from nnlib.lessons.l06_gradient_descent import pictures
 from nnlib.lessons.l06_gradient_descent.one_unit import OneUnit
@@ -46,7 +46,9 @@ def descent(model: str = "line", learning_rate: float = 0.05, start: float = 1.0
         pictures.error_curve(axes[0], WEIGHTS, unit.error(WEIGHTS))
         pictures.records(axes[1], unit.x, unit.d, (0, INPUTS[-1]), heights)
 
-    def draw(axes: list[Axes], run: Place, model: str, learning_rate: float, start: float) -> str:
+    def draw(
+        axes: list[Axes], run: Place, model: str, learning_rate: float, start: float
+    ) -> Readout:
         unit, now = units[model], run.taken
         places, gradients = unit.descend((start, 0), learning_rate, now + 1, bias=False)
         w, slope, errors = places[:, 0], gradients[now, 0], unit.error(places[:-1, 0])
@@ -59,7 +61,10 @@ def descent(model: str = "line", learning_rate: float = 0.05, start: float = 1.0
             step=now, w=number(w[now], 3), error=number(errors[now], 3), slope=number(slope, 3)
         )
         rule = f"{number(w[now], 3)} − {number(learning_rate)} · {factor(slope, 3)}"
-        return here + "\n" + _("Next:   w ← {rule} ≈ {new}").format(rule=rule, new=number(w[-1], 3))
+        then = _("Next:   w ← {rule} ≈ {new}").format(rule=rule, new=number(w[-1], 3))
+        return Readout(
+            f"{here}\n{then}", step=now, w=w[now], error=errors[now], slope=slope, next_w=w[-1]
+        )
 
     models = {_("line: y = w·x"): "line", _("wave: y = sin(w·x)"): "wave"}
     return Lab(

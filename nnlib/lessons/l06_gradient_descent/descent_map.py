@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from nnlib._base.language import _
 from nnlib.activations import identity
-from nnlib.labs import Lab, slider, switch
+from nnlib.labs import Lab, Readout, slider, switch
 from nnlib.lessons.l06_gradient_descent import pictures
 from nnlib.lessons.l06_gradient_descent.one_unit import OneUnit
 from nnlib.plots import landscape
@@ -32,28 +32,27 @@ def descent_map() -> Lab:
 
     def draw(
         axes: list[Axes], learning_rate: float, steps: int, w: float, b: float, centred: bool
-    ) -> str:
+    ) -> Readout:
         unit, x = units[centred], inputs[centred]
         places, _gradients = unit.descend((w, b), learning_rate, STEPS)
         here, ends = places[steps], np.array(axes[1].get_xlim())
         landscape.path(axes[0], places[: steps + 1])
         pictures.fit(axes[1], ends, unit.outputs(here, ends), x, unit.outputs(here, x), FARE)
 
-        gaps = np.hypot(*(places - lowest[centred]).T)
+        gaps, needed = np.hypot(*(places - lowest[centred]).T), np.inf
         if gaps[-1] <= CLOSE:
+            needed = np.flatnonzero(gaps > CLOSE).max(initial=-1) + 1
             verdict = _("Steps needed to stay within {close} of the cross: {needed}.")
         elif gaps[-1] > gaps[-2] * (1 + 1e-9):
             verdict = _("This run diverges: each step ends further from the cross.")
         else:
             verdict = _("Even {most} steps do not get within {close} of the cross.")
-        needed = np.flatnonzero(gaps > CLOSE).max(initial=-1) + 1
+        error = float(unit.error(*here))
         state = _("Step {step}:   w = {w},   b = {b},   E = {error}").format(
-            step=steps,
-            w=number(here[0]),
-            b=number(here[1]),
-            error=number(float(unit.error(*here)), 3),
+            step=steps, w=number(here[0]), b=number(here[1]), error=number(error, 3)
         )
-        return state + "\n" + verdict.format(close=CLOSE, needed=needed, most=STEPS)
+        words = state + "\n" + verdict.format(close=CLOSE, needed=needed, most=STEPS)
+        return Readout(words, step=steps, w=here[0], b=here[1], error=error, steps_needed=needed)
 
     def start_here(panel: int, w: float, b: float) -> dict[str, float]:
         return {"w": round(w, 1), "b": round(b, 1)} if panel == 0 else {}

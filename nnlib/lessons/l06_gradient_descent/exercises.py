@@ -1,4 +1,4 @@
-"""Lesson 06: gradient descent."""
+"""The exercises of lesson 06: gradient descent."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
 from nnlib.exercises.functions import FindTheBug, Write, arrays
-from nnlib.exercises.targets import Reach, reading
+from nnlib.exercises.targets import Reach
 
 
 @declare("6.1")
@@ -63,7 +63,7 @@ def one_step() -> ByHand:
 @declare("6.3")
 def four_steps() -> Reach:
     def shortfall(lab: "nn.labs.Lab") -> str | None:
-        w = float(reading(lab, _("Step {step}:   w = {w},   E = {error},   slope = {slope}"))["w"])
+        w = round(lab.results["w"], 3)
         if w < 2.99:
             return _("The run is still on its way: its steps are too short.")
         if w > 3.01:

@@ -1,4 +1,4 @@
-"""Lesson 07: backpropagation."""
+"""The exercises of lesson 07: backpropagation."""
 
 from collections.abc import Sequence
 from copy import deepcopy

@@ -134,7 +134,7 @@ class _Labels:
             texts = [f"{symbol(letter, j)}\n{self._value(Name('z', layer, j))}" for j in UNITS]
             lit = [j for j in UNITS if newest == Name("z", layer, j)]
             diagram.units(layer, texts, lit=lit, size=11)
-        lit = [1] * (newest == Name("E"))
+        lit = [1] if newest == Name("E") else []
         diagram.units(4, [f"E\n{self._value(Name('E'))}"], lit=lit, size=11)
 
         for layer, j in product((2, 3), UNITS):

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from nnlib._base.language import _
 from nnlib.exercises.walkthrough import UNITS, Step, Walkthrough, dense_layers, example, weight
 from nnlib.exercises.worksheets.problem import problem_for
-from nnlib.labs import Lab, field
+from nnlib.labs import Lab, Readout, field
 from nnlib.labs.counting import Counting, Place
 from nnlib.labs.view import View
 from nnlib.lessons.l07_backpropagation import pictures
@@ -73,11 +73,14 @@ def stepper(
         pictures.stages(axes[0], first.steps)
         pictures.layer_names(axes[1])
 
-    def draw(axes: list[Axes], run: Place, **fields: float) -> str:
+    def draw(axes: list[Axes], run: Place, **fields: float) -> Readout:
         work = walk(*_problem(first.net, fields), momentum=fields.get("momentum", 0))
         pictures.progress(axes[0], work.steps[: run.taken])
         pictures.network_so_far(axes[1], work, run.taken)
-        return _working(work.steps[run.taken - 1]) if run.taken else _welcome()
+        if not run.taken:
+            return Readout(_welcome(), step=0)
+        step = work.steps[run.taken - 1]
+        return Readout(_working(step), step=run.taken, value=step.line.quantity.value)
 
     lab = Lab(
         draw,

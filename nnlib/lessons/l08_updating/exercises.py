@@ -1,4 +1,4 @@
-"""Lesson 08: updating and stopping."""
+"""The exercises of lesson 08: updating and stopping."""
 
 import numpy as np
 
@@ -85,9 +85,9 @@ def left_out() -> FindTheBug:
 @declare("8.3")
 def rule_one_alone() -> Reach:
     def shortfall(lab: "nn.labs.Lab") -> str | None:
-        if lab.run.misclassified[-1] > 0.025:
+        if lab.results["misclassified"] > 0.025:
             return _("The rule fired before the network had learned. Early steps are small too.")
-        if lab.run.trainer.history.epochs > 250:
+        if lab.results["epoch"] > 250:
             return _("The network learned, but the rule waited too long for the weights to rest.")
         return None
 

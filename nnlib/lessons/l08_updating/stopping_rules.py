@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib import plots
 from nnlib._base.language import _
-from nnlib.labs import Lab, Player, choice, notches, slider
+from nnlib.labs import Lab, Player, Readout, choice, notches, slider
 from nnlib.lessons.l08_updating import pictures
 from nnlib.plots.input_plane import bare_plane
 
@@ -51,7 +51,9 @@ def stopping_rules(seed: int = 0) -> Lab:
         bare_plane(axes[0], (-1.4, 1.4))
         pictures.gauges(axes[1:], MOST_EPOCHS)
 
-    def draw(axes: list[Axes], run: Watched, min_change: float, target: float, limit: int) -> str:
+    def draw(
+        axes: list[Axes], run: Watched, min_change: float, target: float, limit: int
+    ) -> Readout:
         trainer, reason = run.trainer, run.trainer.history.stopped
         plots.regions(axes[0], trainer.net)
         plots.points(axes[0], trainer.x, trainer.d)
@@ -61,7 +63,9 @@ def stopping_rules(seed: int = 0) -> Lab:
             for ax in axes[1:]:
                 pictures.limit_reached(ax, limit)
         words = _("{share:.0%} of the training records are misclassified.")
-        return f"{trainer.history}\n{words.format(share=run.misclassified[-1])}"
+        history, share = trainer.history, run.misclassified[-1]
+        words = f"{history}\n{words.format(share=share)}"
+        return Readout(words, epoch=history.epochs, misclassified=share)
 
     off = {_("off"): OFF}
     changes = {f"{value:g}": value for value in (0.0003, 0.001, 0.003, 0.005, 0.01, 0.02, 0.05)}

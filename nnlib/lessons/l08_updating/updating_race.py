@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib import plots
 from nnlib._base.language import _
-from nnlib.labs import Lab, Player, log_slider, notches, switch
+from nnlib.labs import Lab, Player, Readout, log_slider, notches, switch
 from nnlib.lessons.l08_updating import pictures
 from nnlib.plots import style
 from nnlib.plots.input_plane import bare_plane
@@ -39,7 +39,7 @@ def updating_race(seed: int = 0) -> Lab:
             ax.set_ylabel(name, color=colour, weight="bold", fontsize=14)
         pictures.race_track(axes[3:], EPOCHS, int(1.3 * EPOCHS * RECORDS))
 
-    def draw(axes: list[Axes], run: list[nn.Trainer]) -> str:
+    def draw(axes: list[Axes], run: list[nn.Trainer]) -> Readout:
         updates, errors = [], []
         for ax, trainer, colour in zip(axes, run, style.SERIES, strict=False):
             history = trainer.history
@@ -47,11 +47,12 @@ def updating_race(seed: int = 0) -> Lab:
             plots.points(ax, x, d, size=5)
             pictures.runner(axes[3:], history, trainer.updates, colour)
             updates.append(trainer.updates)
-            errors.append(number(np.r_[history.initial_error, history.error][-1]))
+            errors.append(np.r_[history.initial_error, history.error][-1])
         epoch = max(trainer.history.epochs for trainer in run)
         first = _("Epoch {epoch}. Updates so far: case {0:,}, mini-batch {1:,}, batch {2:,}.")
         second = _("Error per record: case {0}, mini-batch {1}, batch {2}.")
-        return first.format(*updates, epoch=epoch) + "\n" + second.format(*errors)
+        words = first.format(*updates, epoch=epoch) + "\n" + second.format(*map(number, errors))
+        return Readout(words, epoch=epoch, updates=updates, errors=errors)
 
     return Lab(
         draw,

@@ -1,4 +1,4 @@
-"""Lesson 09: overfitting."""
+"""The exercises of lesson 09: overfitting."""
 
 import numpy as np
 

@@ -9,7 +9,7 @@ import nnlib as nn
 from nnlib import plots
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.labs import Lab, Player, log_slider, notches, slider, switch
+from nnlib.labs import Lab, Player, Readout, log_slider, notches, slider, switch
 from nnlib.lessons.l09_overfitting import pictures
 from nnlib.plots.input_plane import bare_plane
 from nnlib.plots.notation import number
@@ -48,7 +48,7 @@ def overfitting(seed: int = 0) -> Lab:
         bare_plane(axes[0], (-1.45, 1.45))
         pictures.frame(axes[1], EPOCHS)
 
-    def draw(axes: list[Axes], run: Recording, epoch: int, best: bool, held_out: bool) -> str:
+    def draw(axes: list[Axes], run: Recording, epoch: int, best: bool, held_out: bool) -> Readout:
         trainer, history = run.trainer, run.trainer.history
         assert trainer.validation and history.best_epoch
         epoch = history.best_epoch if best else min(epoch, history.epochs)
@@ -61,11 +61,19 @@ def overfitting(seed: int = 0) -> Lab:
         pictures.cursor(axes[1], epoch)
 
         right = [nn.accuracy(net(x), d) for x, d in (training, validation)]
-        errors = [number(history.validation_error[at - 1]) for at in (epoch, history.best_epoch)]
+        errors = [history.validation_error[at - 1] for at in (epoch, history.best_epoch)]
         first = _("Epoch {epoch}: {0:.0%} right in training, and {1:.0%} in validation.")
         second = _("The validation error is {0}. Its lowest is {1}, at epoch {best}.")
-        return "\n".join(
-            [first.format(*right, epoch=epoch), second.format(*errors, best=history.best_epoch)]
+        first = first.format(*right, epoch=epoch)
+        second = second.format(*map(number, errors), best=history.best_epoch)
+        return Readout(
+            f"{first}\n{second}",
+            epoch=epoch,
+            training_accuracy=right[0],
+            validation_accuracy=right[1],
+            validation_error=errors[0],
+            lowest_error=errors[1],
+            best_epoch=history.best_epoch,
         )
 
     def click(panel: int, epoch: float, _error: float) -> dict[str, int] | None:

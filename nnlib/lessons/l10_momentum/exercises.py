@@ -1,11 +1,11 @@
-"""Lesson 10: learning rate and momentum."""
+"""The exercises of lesson 10: learning rate and momentum."""
 
 import nnlib as nn
 from nnlib._base.language import _
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
 from nnlib.exercises.functions import FindTheBug, Write
-from nnlib.exercises.targets import Reach, reading
+from nnlib.exercises.targets import Reach
 
 
 @declare("10.1")
@@ -106,8 +106,7 @@ def no_memory() -> FindTheBug:
 @declare("10.4")
 def low_rate() -> Reach:
     def shortfall(lab: "nn.labs.Lab") -> str | None:
-        found = reading(lab, _("At the bottom in {steps} steps. Can you beat {target}?"))
-        if found and int(found["steps"]) < 55:
+        if lab.results["steps_needed"] < 55:
             return None
         if lab.controls["momentum"].value < 0.83:
             return _("The path still crawls along the floor: the effective rate is too low.")

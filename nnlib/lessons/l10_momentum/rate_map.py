@@ -7,7 +7,7 @@ import nnlib as nn
 from nnlib import plots
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.labs import Lab, Player, notches
+from nnlib.labs import Lab, Player, Readout, notches
 from nnlib.plots import style, sweep_map
 from nnlib.plots.input_plane import bare_plane
 from nnlib.plots.notation import number
@@ -41,7 +41,7 @@ def rate_map(seed: int = 0) -> Lab:
         plots.epoch_axes(axes[2], EPOCHS, (0, 1), least=EPOCHS)
         axes[2].set(ylabel=_("error"), yticks=[0, 0.5, 1])
 
-    def draw(axes: list[Axes], run: nn.Sweep, learning_rate: float, momentum: float) -> str:
+    def draw(axes: list[Axes], run: nn.Sweep, learning_rate: float, momentum: float) -> Readout:
         i, j = RATES.index(learning_rate), MOMENTA.index(momentum)
         errors = sweep_map.errors_from_start(run)
         sweep_map.cells(axes[0], errors[..., -1], run.diverged)
@@ -49,7 +49,8 @@ def rate_map(seed: int = 0) -> Lab:
         plots.regions(axes[1], run.network(i, j), steps=50)
         plots.points(axes[1], x, d, size=5)
         plots.curve(axes[2], errors[i, j], 0, color=style.MODEL, linewidth=2)
-        return _about_the_map(errors, run.diverged) + "\n" + _about_a_cell(errors[i, j])
+        whole, cell = _about_the_map(errors, run.diverged), _about_a_cell(errors[i, j])
+        return Readout(f"{whole.words}\n{cell.words}", **whole.results, **cell.results)
 
     def click(panel: int, across: float, up: float) -> dict[str, float] | None:
         if panel != 0:
@@ -69,18 +70,23 @@ def rate_map(seed: int = 0) -> Lab:
     )
 
 
-def _about_the_map(errors: Array, diverged: Array) -> str:
+def _about_the_map(errors: Array, diverged: Array) -> Readout:
     words = _("Epoch {epoch}: {good} of {cells} networks are below {goal}, and {lost} diverged.")
-    good, epoch = np.sum(errors[..., -1] < GOAL), errors.shape[-1] - 1
-    return words.format(epoch=epoch, good=good, cells=diverged.size, goal=GOAL, lost=diverged.sum())
+    good, lost, epoch = np.sum(errors[..., -1] < GOAL), diverged.sum(), errors.shape[-1] - 1
+    words = words.format(epoch=epoch, good=good, cells=diverged.size, goal=GOAL, lost=lost)
+    return Readout(words, epoch=epoch, below_goal=good, diverged=lost, goal=GOAL)
 
 
-def _about_a_cell(errors: Array) -> str:
+def _about_a_cell(errors: Array) -> Readout:
     if np.isnan(errors[-1]):
         words = _("The chosen one diverged in epoch {epoch}; you see its last weights before that.")
-        return words.format(epoch=np.isnan(errors).argmax())
+        epoch = np.isnan(errors).argmax()
+        return Readout(words.format(epoch=epoch), diverged_in=epoch)
     if errors.min() < GOAL:
         words = _("The chosen one has error {error}. It first got below {goal} in epoch {epoch}.")
+        needed: float = int((errors < GOAL).argmax())
     else:
         words = _("The chosen one has error {error}, and has not yet been below {goal}.")
-    return words.format(error=number(errors[-1], 3), goal=GOAL, epoch=(errors < GOAL).argmax())
+        needed = np.inf
+    words = words.format(error=number(errors[-1], 3), goal=GOAL, epoch=needed)
+    return Readout(words, error=errors[-1], epochs_needed=needed)

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.labs import Lab, slider
+from nnlib.labs import Lab, Readout, slider
 from nnlib.lessons.l10_momentum import pictures
 from nnlib.lessons.l10_momentum.descending import descend
 
@@ -25,7 +25,7 @@ def ravine() -> Lab:
         pictures.ravine_floor(axes[0], error)
         pictures.finish_line(axes[1], STEPS, GOAL, TO_BEAT)
 
-    def draw(axes: list[Axes], learning_rate: float, momentum: float) -> str:
+    def draw(axes: list[Axes], learning_rate: float, momentum: float) -> Readout:
         momenta = np.array([[0.0], [momentum]])
         paths = descend(lambda w: CURVATURE * w, [START] * 2, learning_rate, momenta, STEPS)
         with np.errstate(over="ignore"):
@@ -44,17 +44,20 @@ def ravine() -> Lab:
     )
 
 
-def _verdict(errors: Array, eta: float, mu: float) -> str:
+def _verdict(errors: Array, eta: float, mu: float) -> Readout:
     beyond_the_limit = round(eta * CURVATURE.max() - 2 * (1 + mu), 9)
+    steps, most = np.inf, STEPS - 10
     if beyond_the_limit > 0:
-        return _("Diverged: each step lands higher up the opposite wall.")
-    if beyond_the_limit == 0:
-        return _("On the very edge: it bounces from wall to wall for ever.")
-    arrival = np.flatnonzero(errors >= GOAL)[-1] + 1  # passing through the goal does not count
-    if arrival > STEPS - 10:
+        words = _("Diverged: each step lands higher up the opposite wall.")
+    elif beyond_the_limit == 0:
+        words = _("On the very edge: it bounces from wall to wall for ever.")
+    elif errors[most:].max() >= GOAL:
         words = _("Still not settled at the bottom after {most} steps.")
-    elif arrival < TO_BEAT:
-        words = _("★ At the bottom in {steps} steps: you have beaten {target}!")
     else:
-        words = _("At the bottom in {steps} steps. Can you beat {target}?")
-    return words.format(steps=arrival, most=STEPS - 10, target=TO_BEAT)
+        steps = np.flatnonzero(errors >= GOAL)[-1] + 1  # passing through the goal does not count
+        if steps < TO_BEAT:
+            words = _("★ At the bottom in {steps} steps: you have beaten {target}!")
+        else:
+            words = _("At the bottom in {steps} steps. Can you beat {target}?")
+    words = words.format(steps=steps, most=most, target=TO_BEAT)
+    return Readout(words, steps_needed=steps, goal=TO_BEAT)

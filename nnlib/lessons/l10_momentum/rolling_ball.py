@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.labs import Lab, slider
+from nnlib.labs import Lab, Readout, slider
 from nnlib.lessons.l10_momentum import pictures
 from nnlib.lessons.l10_momentum.descending import descend
 
@@ -24,7 +24,7 @@ def slope(w: Array) -> Array:
 def rolling_ball() -> Lab:
     """Roll through a dip and come to rest in the valley."""
 
-    def draw(axes: list[Axes], learning_rate: float, momentum: float, step: int) -> str:
+    def draw(axes: list[Axes], learning_rate: float, momentum: float, step: int) -> Readout:
         paths = descend(slope, [START] * 2, learning_rate, np.array([0, momentum]), STEPS)
         plain, path = paths[: step + 1].T
         pictures.ball(axes, plain, error(plain), plain=True)
@@ -35,7 +35,7 @@ def rolling_ball() -> Lab:
             words = _("Step {step}: stuck in the dip.")
         else:
             words = _("★ Step {step}: at rest in the valley.")
-        return words.format(step=step)
+        return Readout(words.format(step=step), step=step, w=path[-1])
 
     return Lab(
         draw,

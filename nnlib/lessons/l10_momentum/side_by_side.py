@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib import plots
 from nnlib._base.language import _
-from nnlib.labs import Lab, Player, log_slider, slider
+from nnlib.labs import Lab, Player, Readout, log_slider, slider
 from nnlib.lessons.l10_momentum.pictures import rival_curve
 from nnlib.plots import style
 from nnlib.plots.input_plane import bare_plane
@@ -51,8 +51,8 @@ def side_by_side(seed: int = 0) -> Lab:
             axes[2].plot([], color=colour, label=name)
         axes[2].legend(loc="upper right", ncols=2, columnspacing=1, borderaxespad=0)
 
-    def draw(axes: list[Axes], run: list[Rival]) -> str:
-        lines = []
+    def draw(axes: list[Axes], run: list[Rival]) -> Readout:
+        lines, scores = [], []
         for ax, rival, (name, colour) in zip(axes, run, LOOKS, strict=False):
             history = rival.trainer.history
             errors = np.r_[history.initial_error, history.error]
@@ -64,13 +64,14 @@ def side_by_side(seed: int = 0) -> Lab:
             else:
                 words = _("{name}, epoch {epoch}: error {error}, and {share:.0%} right.")
             epoch, share = history.epochs, nn.accuracy(rival.trainer.net(x), d)
+            scores.append((epoch, errors[-1], share))
             error = number(errors[-1], 3)
             lines += [
                 words.format(name=name, epoch=epoch, next=epoch + 1, error=error, share=share)
             ]
-        longest = max(rival.trainer.history.epochs for rival in run)
-        plots.epoch_axes(axes[2], longest, (0, 1), least=200)
-        return "\n".join(lines)
+        epochs, last_errors, shares = zip(*scores, strict=True)
+        plots.epoch_axes(axes[2], max(epochs), (0, 1), least=200)
+        return Readout("\n".join(lines), epochs=epochs, errors=last_errors, accuracies=shares)
 
     return Lab(
         draw,

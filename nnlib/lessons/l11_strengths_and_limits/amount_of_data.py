@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from nnlib._base.language import _
-from nnlib.labs import Lab, Player, notches, slider
+from nnlib.labs import Lab, Player, Readout, notches, slider
 from nnlib.lessons.l11_strengths_and_limits import pictures
 from nnlib.lessons.l11_strengths_and_limits.loan_contest import UPDATES, Contest, loan_examples
 
@@ -32,10 +32,10 @@ def amount_of_data() -> Lab:
         pictures.race_backdrop(axes[0], UPDATES)
         pictures.rows_backdrop(axes[1], ROWS, majority=validation[1].mean())
 
-    def draw(axes: list[Axes], run: Contest, sample: int) -> str:
+    def draw(axes: list[Axes], run: Contest, sample: int) -> Readout:
         pictures.race(axes[0], run.updates, run.on_training, run.on_validation, run.linear)
         pictures.results_by_rows(axes[1], results.get(sample, {}))
-        return str(run)
+        return run.readout()
 
     return Lab(
         draw,

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 import nnlib as nn
 from nnlib._base import checks
 from nnlib._base.language import _
-from nnlib.labs import Lab, notches, slider
+from nnlib.labs import Lab, Readout, notches, slider
 from nnlib.lessons.l11_strengths_and_limits import pictures
 from nnlib.lessons.l11_strengths_and_limits.loan_contest import Contest, loan_examples
 from nnlib.plots import verdict
@@ -29,14 +29,15 @@ def cutoff(y: ArrayLike | None = None, d: ArrayLike | None = None) -> Lab:
     true = checks.labels(checks.targets(d, chances.shape, np.float64).ravel(), "d", 2)
     classes = [_("no"), _("yes")]
 
-    def draw(axes: list[Axes], cutoff: float, price: int) -> str:
+    def draw(axes: list[Axes], cutoff: float, price: int) -> Readout:
         counts = nn.confusion_matrix(nn.classify(chances, cutoff), true)
         pictures.cutoff_line(axes[0], cutoff)
         verdict.confusion(axes[1], counts, classes)
         alarms, overlooked = counts[0, 1], counts[1, 0]
         words = _("Accuracy {share:.1%}. Cost of the mistakes: {sum}.")
         share, cost = counts.trace() / len(true), alarms + price * overlooked
-        return words.format(share=share, sum=f"1 × {alarms} + {price} × {overlooked} = {cost}")
+        words = words.format(share=share, sum=f"1 × {alarms} + {price} × {overlooked} = {cost}")
+        return Readout(words, accuracy=share, false_alarms=alarms, oversights=overlooked, cost=cost)
 
     return Lab(
         draw,

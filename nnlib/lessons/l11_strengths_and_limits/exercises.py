@@ -1,4 +1,4 @@
-"""Lesson 11: strengths and limits."""
+"""The exercises of lesson 11: strengths and limits."""
 
 import numpy as np
 

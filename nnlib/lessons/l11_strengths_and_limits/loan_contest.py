@@ -7,6 +7,7 @@ import numpy as np
 import nnlib as nn
 from nnlib._base.language import _
 from nnlib._base.types import Array
+from nnlib.labs import Readout
 
 UPDATES, AT_A_TIME = 3000, 100
 
@@ -46,9 +47,11 @@ class Contest:
         self.on_validation.append(_mistakes(self.net, self.validation))
         return goal < UPDATES
 
-    def __str__(self) -> str:
+    def readout(self) -> Readout:
         words = _("Wrong on the validation rows: network {network:.1%}, linear model {linear:.1%}.")
-        return words.format(network=self.on_validation[-1], linear=self.linear)
+        network, linear = self.on_validation[-1], self.linear
+        words = words.format(network=network, linear=linear)
+        return Readout(words, network_wrong=network, linear_wrong=linear)
 
 
 def _mistakes(net: nn.Network, examples: Examples) -> float:

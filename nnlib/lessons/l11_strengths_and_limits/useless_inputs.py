@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from nnlib._base.language import _
-from nnlib.labs import Lab, Player, notches
+from nnlib.labs import Lab, Player, Readout, notches
 from nnlib.lessons.l11_strengths_and_limits import pictures
 from nnlib.lessons.l11_strengths_and_limits.loan_contest import (
     UPDATES,
@@ -32,10 +32,10 @@ def useless_inputs(seed: int = 0) -> Lab:
         pictures.race_backdrop(axes[0], UPDATES)
         pictures.weights_backdrop(axes[1])
 
-    def draw(axes: list[Axes], run: Contest) -> str:
+    def draw(axes: list[Axes], run: Contest) -> Readout:
         pictures.race(axes[0], run.updates, run.on_training, run.on_validation, run.linear)
         pictures.weight_sizes(axes[1], run.first_layer.w, real=x.shape[1])
-        return str(run)
+        return run.readout()
 
     return Lab(
         draw,

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.labs import Lab, Player
+from nnlib.labs import Lab, Player, Readout
 from nnlib.lessons.l12_deep_learning import pictures
 from nnlib.lessons.l12_deep_learning.depth import PIXELS, deep_network, design_controls
 from nnlib.plots import style
@@ -63,14 +63,15 @@ def deep_training(seed: int = 0) -> Lab:
         axes[0].text(UPDATES, 0.02, _("guessing"), ha="right", color=style.MUTED)
         pictures.layer_axes(axes[1], _("change in the weights ÷ their size"), MOVES)
 
-    def draw(axes: list[Axes], run: Run) -> str:
+    def draw(axes: list[Axes], run: Run) -> Readout:
         updates = AT_A_TIME * np.arange(len(run.accuracies))
         axes[0].plot(updates, run.accuracies, color=style.VALIDATION)
         if run.trainer.history.stopped:
-            return _("Diverged: the gradients exploded, and the error grew without bound.")
+            return Readout(_("Diverged: the gradients exploded, and the error grew without bound."))
         pictures.by_layer(axes[1], run.moves(), style.GRADIENT, MOVES)
         words = _("After {updates} updates, {share:.0%} of the validation digits are read right.")
-        return words.format(updates=updates[-1], share=run.accuracies[-1])
+        done, share = updates[-1], run.accuracies[-1]
+        return Readout(words.format(updates=done, share=share), updates=done, accuracy=share)
 
     player = Player(start, advance, auto=True)
     return Lab(draw, panels=2, background=background, player=player, columns=4, **design_controls())

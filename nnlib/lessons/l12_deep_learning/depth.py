@@ -10,7 +10,7 @@ import nnlib as nn
 from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.backprop import Objective
-from nnlib.labs import Lab, choice, slider, switch
+from nnlib.labs import Lab, Readout, choice, slider, switch
 from nnlib.lessons.l12_deep_learning import pictures
 from nnlib.plots import style
 
@@ -28,11 +28,11 @@ def depth(seed: int = 0) -> Lab:
         pictures.layer_axes(axes[1], _("size of δ ← backwards"), SIZES)
         axes[2].set_title(_("last layer's z = f(u)"))
 
-    def draw(axes: list[Axes], layers: int, f: str, scale: float, normalize: bool) -> str:
+    def draw(axes: list[Axes], layers: int, f: str, scale: float, normalize: bool) -> Readout:
         net = deep_network(layers, f, scale, normalize, seed)
         values = net.forward(x, np.random.default_rng(0))
         gradients = Objective(net).backward(values, d)[::-1]  # one for each layer's output
-        block = 2 + normalize  # Dense, perhaps BatchNorm, and f
+        block = 3 if normalize else 2  # Dense, perhaps BatchNorm, and f
         spreads = [np.sqrt(z.var(axis=0).mean()) for z in values[block:-2:block]]
         deltas = [delta.std() for delta in gradients[:-1:block]]
 
@@ -41,8 +41,9 @@ def depth(seed: int = 0) -> Lab:
         pictures.on_the_curve(axes[2], nn.activation(f), values[-4][:2].ravel())
         forwards = _("From the first hidden layer to the last, z's spread is multiplied by {0}.")
         backwards = _("On the way back, δ is multiplied by {0}.")
-        ratios = map(pictures.factor, (spreads[-1] / spreads[0], deltas[0] / deltas[-1]))
-        return "\n".join(map(str.format, (forwards, backwards), ratios))
+        ratios = spreads[-1] / spreads[0], deltas[0] / deltas[-1]
+        words = "\n".join(map(str.format, (forwards, backwards), map(pictures.factor, ratios)))
+        return Readout(words, z_factor=ratios[0], delta_factor=ratios[1])
 
     return Lab(draw, panels=(1.2, 1.2, 1), background=background, columns=4, **design_controls())
 

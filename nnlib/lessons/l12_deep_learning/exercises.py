@@ -1,4 +1,4 @@
-"""Lesson 12: deep learning."""
+"""The exercises of lesson 12: deep learning."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
 from nnlib.exercises.functions import FindTheBug, Write, arrays
-from nnlib.exercises.targets import Reach, reading
+from nnlib.exercises.targets import Reach
 
 
 @declare("12.1")
@@ -45,11 +45,10 @@ def fading() -> ByHand:
 @declare("12.2")
 def level_tanh() -> Reach:
     def shortfall(lab: "nn.labs.Lab") -> str | None:
-        factor = reading(lab, _("On the way back, δ is multiplied by {0}."))["0"]
-        digits, _times, power = factor.partition(" × ")
-        if "⁻" in power or (not power and float(digits) < 1):
+        factor = float(f"{lab.results['delta_factor']:.2g}")  # two digits, as the lab shows it
+        if factor < 1:
             return _("δ shrinks: a typical layer multiplies it by less than 1.")
-        if power or float(digits) > 3:
+        if factor > 3:
             return _("δ grows too fast: the weights more than make up for the slopes.")
         return None
 
@@ -82,11 +81,11 @@ def dropout() -> FindTheBug:
         inputs=[(z, chance, 0.2), (z, chance, 0.75), (*arrays((2, 2)), chance.reshape(2, 2), 0.4)],
         mistakes={
             _("The survivors must be scaled up, or the next layer's sums shrink in training."): [
-                lambda z, chance, p: z * (chance >= p),
-                lambda z, chance, p: z * (chance >= p) * (1 - p),
+                lambda z, chance, p: np.where(chance >= p, z, 0),
+                lambda z, chance, p: np.where(chance >= p, z, 0) * (1 - p),
             ],
             _("Now p is the share that is kept. It should be the share that is silenced."): [
-                lambda z, chance, p: z * (chance < p) / p,
+                lambda z, chance, p: np.where(chance < p, z, 0) / p,
                 lambda z, chance, p: drop(z, chance, 1 - p),
             ],
         },

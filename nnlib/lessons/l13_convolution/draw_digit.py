@@ -1,6 +1,6 @@
 """Lesson 13: draw a digit, and watch a convolutional network read it."""
 
-from functools import cache, partial
+from functools import cache
 
 import ipywidgets as widgets
 import numpy as np
@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib._base.language import _
 from nnlib.data import handwriting
-from nnlib.labs import Lab, session, sketchpad, switch
+from nnlib.labs import Lab, Readout, sketchpad, switch
 from nnlib.labs.view import View
 from nnlib.network import single
 from nnlib.plots import images
@@ -30,7 +30,7 @@ def draw_digit(net: nn.Network | None = None) -> Lab:
     shown = _maps_of(net)
     pad = sketchpad.Sketchpad(SAMPLE, lambda: lab.refresh())
 
-    def draw(axes: list[Axes], centre: bool, pooled: bool) -> str:
+    def draw(axes: list[Axes], centre: bool, pooled: bool) -> Readout:
         shrink = handwriting.SIDE / sketchpad.SIZE
         if centre:
             image = handwriting.prepared(pad.strokes)
@@ -38,24 +38,24 @@ def draw_digit(net: nn.Network | None = None) -> Lab:
             lines = [shrink * np.array(stroke) for stroke in pad.strokes]
             image = handwriting.inked(lines, shrink * sketchpad.PEN)
         values = [value[0] for value in net.values(image[None])]
-        y = values[-1] * bool(pad.strokes)
+        y = values[-1] if pad.strokes else np.zeros(10)
 
         images.gallery(axes[0], [image], title=_("input x"), largest=1)
         images.probabilities(axes[1], y)
-        for number, (ax, places) in enumerate(zip(axes[2:], shown, strict=True), start=1):
-            z = values[places[pooled]]
+        for number, (ax, (before, after)) in enumerate(zip(axes[2:], shown, strict=True), start=1):
+            z = values[after if pooled else before]
             title = _("convolution {number}: {2} maps of {0} × {1}").format(*z.shape, number=number)
             images.maps(ax, z, title, columns=max(8, -(-z.shape[-1] // 2)))
         if not pad.strokes:
-            return _("Draw a digit in the square.")
+            return Readout(_("Draw a digit in the square."))
         second, first = np.argsort(y)[-2:]
         words = _("It reads {best} with probability {p:.2f}; next is {other} with {q:.2f}.")
-        return words.format(best=first, p=y[first], other=second, q=y[second])
+        words = words.format(best=first, p=y[first], other=second, q=y[second])
+        return Readout(words, digit=first, runner_up=second, probabilities=y)
 
     def arrange(view: View) -> list[widgets.Widget]:
-        loop = session.running_loop()
-        view.add_button("clear", _("Clear"), partial(session.run_on, loop, pad.clear))
-        view.add_button("undo", _("Undo"), partial(session.run_on, loop, pad.undo))
+        view.add_button("clear", _("Clear"), pad.clear)
+        view.add_button("undo", _("Undo"), pad.undo)
         heading = widgets.HTML(f"<b>{escape(_('Draw here'))}</b>")
         left = [heading, pad.canvas, view.grid([view.toolbar, *view.controls], 1)]
         column = widgets.VBox(left, layout={"flex": "none", "grid_gap": "6px"})

@@ -1,4 +1,4 @@
-"""Lesson 13: convolution."""
+"""The exercises of lesson 13: convolution."""
 
 import numpy as np
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 import nnlib as nn
 from nnlib._base.language import _
-from nnlib.labs import Lab, choice, field, session
+from nnlib.labs import Lab, Readout, choice, field
 from nnlib.labs.view import View
 from nnlib.lessons.l13_convolution.sliding_window import FILTERS, feature_map
 from nnlib.plots import images
@@ -32,7 +32,7 @@ def photo_filter() -> Lab:
     def background(axes: list[Axes]) -> None:
         images.gallery(axes[0], [photograph], title=_("image x"), colours=images.BRIGHTNESS)
 
-    def draw(axes: list[Axes], show: str, **weights: float) -> str:
+    def draw(axes: list[Axes], show: str, **weights: float) -> Readout:
         w = np.reshape([weights[name] for name in WEIGHTS], (3, 3))
         u, total = feature_map(photograph, w), round(w.sum(), 9)
         images.cells(axes[1], w.round(1), _("filter w"))
@@ -44,17 +44,17 @@ def photo_filter() -> Lab:
             images.maps(axes[2], nn.relu(u) if show == "relu" else u, largest=strong)
         axes[2].set_title(_("ReLU(u)") if show == "relu" else _("feature map u"))
         words = _("The weights add up to {total}. The map u runs from {low} to {high}.")
-        low, high = images.short(u.min()), images.short(u.max())
-        return words.format(total=images.short(total), low=low, high=high)
+        results = {"total": total, "low": u.min(), "high": u.max()}
+        words = words.format(**{name: images.short(value) for name, value in results.items()})
+        return Readout(words, **results)
 
     def use(name: str) -> None:
         w, show = presets[name]
         lab.set(show=show, **dict(zip(WEIGHTS, w.ravel().tolist(), strict=True)))
 
     def arrange(view: View) -> list[widgets.Widget]:
-        loop = session.running_loop()
         for i, name in enumerate(presets):
-            view.add_button(f"preset{i}", name, partial(session.run_on, loop, partial(use, name)))
+            view.add_button(f"preset{i}", name, partial(use, name))
         view.toolbar.layout.display, view.toolbar.layout.grid_gap = "grid", "6px 2px"
         view.toolbar.layout.grid_template_columns = "1fr 1fr"
         for box in view.controls[1:]:

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.labs import Lab, choice, slider
+from nnlib.labs import Lab, Readout, choice, slider
 from nnlib.plots import images
 from nnlib.plots.notation import factor
 
@@ -40,7 +40,7 @@ def sliding_window() -> Lab:
         images.cells(axes[1], FILTERS[kind], _("filter w"), largest=2)
         images.cells(axes[2], u, _("feature map u, {0} × {0}").format(len(u)), largest=6)
 
-    def draw(axes: list[Axes], position: int, kind: str, stride: int, padding: int) -> str:
+    def draw(axes: list[Axes], position: int, kind: str, stride: int, padding: int) -> Readout:
         n, w = side(stride, padding), FILTERS[kind]
         row, column = divmod(min(position, n * n) - 1, n)
         images.window(axes[0], stride * row, stride * column, 3)
@@ -51,8 +51,9 @@ def sliding_window() -> Lab:
         lines = [
             " + ".join(f"{patch[p, q]}·{factor(w[p, q], 0)}" for q in range(3)) for p in range(3)
         ]
-        total = images.short(np.sum(patch * w))
-        return _("pixel · weight, row by row:") + f"\n[{']  +  ['.join(lines)}]  =  {total}"
+        u = np.sum(patch * w)
+        working = f"[{']  +  ['.join(lines)}]  =  {images.short(u)}"
+        return Readout(_("pixel · weight, row by row:") + "\n" + working, u=u)
 
     def click(panel: int, x: float, y: float, stride: int, padding: int) -> dict[str, int]:
         n, place = side(stride, padding), np.array([y, x])

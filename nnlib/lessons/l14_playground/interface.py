@@ -17,7 +17,7 @@ from nnlib.lessons.l14_playground.options import MOST_UNITS
 from nnlib.plots.notation import symbol
 
 if TYPE_CHECKING:
-    from nnlib.lessons.l14_playground.lab import Playground
+    from nnlib.lessons.l14_playground.playground import Playground
 
 LARGEST_WEIGHT = 1e6
 
@@ -67,7 +67,7 @@ class Interface:
     """Lays out the controls that are `shown`, and keeps them in step with the lab."""
 
     def __init__(self, lab: "Playground", view: View, shown: Collection[str]) -> None:
-        self.lab, self.view, self._loop = lab, view, session.running_loop()
+        self.lab, self.view = lab, view
         self.epoch = Gauge(widgets.IntSlider(description=_("epoch"), max=1), lab.rewind)
         self.pin = self._button(_("Pin"), lambda: lab.unpin() if lab.pinned else lab.pin())
         self.pin.tooltip = _("Keep this run, and start again from the same weights")
@@ -98,7 +98,7 @@ class Interface:
             if chosen(*names)
         }
         self.tabs = _tabs(self.pages)
-        self.tabs.observe(lambda _change: session.run_on(self._loop, self._turn_page), "value")
+        self.tabs.observe(lambda _change: session.run_on(lab.loop, self._turn_page), "value")
         view.toolbar.children = chosen("play") + [view.buttons["reset"]] + chosen("pin")
         css = files(__package__).joinpath("playground.css").read_text(encoding="utf-8")
         self.rows = [
@@ -151,7 +151,7 @@ class Interface:
             self.lab.edit(chosen.layer, chosen.j, i, value)
 
     def _turn_page(self) -> None:
-        if self.tabs.comm:
+        if not self.lab.closed:
             self.follow()
 
     def _next(self, seed: str) -> None:
@@ -159,7 +159,7 @@ class Interface:
 
     def _button(self, label: str, action: Callable[[], object]) -> widgets.Widget:
         button = widgets.Button(description=label)
-        button.on_click(lambda _button: session.run_on(self._loop, action))
+        button.on_click(lambda _button: session.run_on(self.lab.loop, action))
         return button
 
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.data.plane_features import FEATURES, features
-from nnlib.lessons.l14_playground import board, result
+from nnlib.lessons.l14_playground import board, output_panels
 from nnlib.lessons.l14_playground import layout as at
 from nnlib.lessons.l14_playground.design import CLASS_SETS, SURFACES, Design
 from nnlib.lessons.l14_playground.layout import Button, Point, Weight
@@ -32,7 +32,7 @@ class Picture:
         """Draw what stays the same throughout a run."""
         design, ax = self.design, axes[BOARD]
         board.place_panels(axes)
-        result.frames(axes[RESULT], axes[CURVES])
+        output_panels.frames(axes[RESULT], axes[CURVES])
         board.headings(ax, self.layout)
         samples = {
             name: replace(design, data=name, noise=0.2 if name == "blobs" else 0.02).records()
@@ -59,19 +59,19 @@ class Picture:
         board.network(axes[BOARD], self.layout, run.net, chosen)
         if chosen and not chosen.i and chosen.layer < len(design.sizes):
             title = _("Unit {j} of layer {layer}").format(j=chosen.j, layer=chosen.layer)
-            result.answer(ax, lambda x: _unit(run, chosen, x), quantity=True, hard=hard)
+            output_panels.answer(ax, lambda x: _unit(run, chosen, x), quantity=True, hard=hard)
         else:
             title = _("Output")
-            result.answer(ax, run.predict, quantity=design.quantity, hard=hard)
+            output_panels.answer(ax, run.predict, quantity=design.quantity, hard=hard)
             if pinned:
-                result.pinned_boundary(ax, pinned.predict, quantity=design.quantity)
+                output_panels.pinned_boundary(ax, pinned.predict, quantity=design.quantity)
         ax.set_title(title, size=12, pad=6)
-        result.records(ax, run.x[:n], run.d[:n])
+        output_panels.records(ax, run.x[:n], run.d[:n])
         if test_points:
-            result.records(ax, run.x[n:], run.d[n:], held_out=True)
+            output_panels.records(ax, run.x[n:], run.d[n:], held_out=True)
         comparable = pinned and pinned.design.error_function == design.error_function
         earlier = pinned.curves() if pinned and comparable else None
-        result.error_curves(axes[CURVES], run.curves(), run.epoch, earlier)
+        output_panels.error_curves(axes[CURVES], run.curves(), run.epoch, earlier)
 
     def settings_at(self, point: Point) -> dict[str, Any]:
         """Return the settings that a click on the board asks for, if any."""

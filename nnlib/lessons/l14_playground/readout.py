@@ -7,30 +7,47 @@ from typing import Any
 from markupsafe import Markup
 
 from nnlib._base.language import _
-from nnlib.lessons.l14_playground.result import PINNED
+from nnlib.lessons.l14_playground.output_panels import PINNED
 from nnlib.lessons.l14_playground.run import Run
 from nnlib.plots import style
 from nnlib.plots.notation import number
 
 
-def scores(run: Run) -> Markup:
+def results(run: Run, pinned: Run | None) -> dict[str, float]:
+    """Return the numbers that the readout states."""
+    found: dict[str, float] = {"epoch": run.epoch}
+    found["training_error"], found["test_error"] = run.errors()
+    if not run.design.quantity:
+        found["training_accuracy"], found["test_accuracy"] = run.accuracies()
+    if pinned:
+        found["pinned_epoch"] = pinned.epoch
+        found["pinned_training_error"], found["pinned_test_error"] = pinned.errors()
+    return found
+
+
+def scores(results: Mapping[str, float]) -> Markup:
     """Give the epoch and both errors. Their colours are the key to the curves."""
     sentences = [_("training error {error}"), _("test error {error}")]
-    shares = (0.0, 0.0)
-    if not run.design.quantity:
+    if "test_accuracy" in results:
         sentences = [
             _("training error {error}, {share:.1%} right"),
             _("test error {error}, {share:.1%} right"),
         ]
-        shares = run.accuracies()
-    parts = [Markup("{}").format(_("epoch {epoch:,}").format(epoch=run.epoch))]
-    colours = (style.MODEL, style.VALIDATION)
-    for words, error, share, colour in zip(sentences, run.errors(), shares, colours, strict=True):
+    parts = [Markup("{}").format(_("epoch {epoch:,}").format(epoch=results["epoch"]))]
+    colours = {"training": style.MODEL, "test": style.VALIDATION}
+    for words, (records, colour) in zip(sentences, colours.items(), strict=True):
+        error, share = results[f"{records}_error"], results.get(f"{records}_accuracy")
         parts.append(_keyed("solid", colour, words.format(error=number(error, 3), share=share)))
     return Markup(" · ").join(parts)
 
 
-def comparison(run: Run, pinned: Run, settings: Mapping[str, Any], same_start: bool) -> Markup:
+def comparison(
+    run: Run,
+    pinned: Run,
+    results: Mapping[str, float],
+    settings: Mapping[str, Any],
+    same_start: bool,
+) -> Markup:
     """Say how the pinned run differs from the present one, and how it did."""
     ours = asdict(run.design) | dict(settings)
     theirs = asdict(pinned.design) | pinned.settings_before(max(pinned.epoch, 1))
@@ -41,11 +58,10 @@ def comparison(run: Run, pinned: Run, settings: Mapping[str, Any], same_start: b
         differences.insert(0, _("other first weights"))
     if len(differences) > 2:
         differences[2:] = ["…"]
-    training, test = (number(error, 3) for error in pinned.errors())
     words = _("pinned, epoch {epoch:,}: training {training}, test {test} ({differences})").format(
         epoch=pinned.epoch,
-        training=training,
-        test=test,
+        training=number(results["pinned_training_error"], 3),
+        test=number(results["pinned_test_error"], 3),
         differences=", ".join(differences) or _("same settings"),
     )
     return _keyed("dashed", PINNED, words)

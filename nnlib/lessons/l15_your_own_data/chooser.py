@@ -12,7 +12,7 @@ from nnlib.labs import session
 from nnlib.lessons.l15_your_own_data.parts import Menu, Text, button, row, show
 
 if TYPE_CHECKING:
-    from nnlib.lessons.l15_your_own_data.lab import TableLab
+    from nnlib.lessons.l15_your_own_data.table import TableLab
 
 UPLOAD_MEGABYTES = 10  # the most that Jupyter's websocket carries in one message
 

@@ -16,7 +16,7 @@ from nnlib.lessons.l15_your_own_data.parts import Menu, Text, button, row, show
 from nnlib.tables.study.roles import Role
 
 if TYPE_CHECKING:
-    from nnlib.lessons.l15_your_own_data.lab import TableLab
+    from nnlib.lessons.l15_your_own_data.table import TableLab
 
 ROWS = 11
 

@@ -11,7 +11,7 @@ from nnlib.lessons.l15_your_own_data.parts import Menu, Text, show
 from nnlib.tables.study.origin import EXAMPLES, Source
 
 if TYPE_CHECKING:
-    from nnlib.lessons.l15_your_own_data.lab import TableLab
+    from nnlib.lessons.l15_your_own_data.table import TableLab
 
 
 class FilePage:
@@ -40,4 +40,4 @@ class FilePage:
         self.title.say(Markup("<b>{}</b>: {}").format(source.name, size))
         self.preview.say(words.preview(table, 10))
         hint = _("This table comes with the course. Try it, or open a CSV or Excel file above.")
-        self.reading.say(words.lines(*table.attrs.get("reading", [hint] * bool(example))))
+        self.reading.say(words.lines(*table.attrs.get("reading", [hint] if example else [])))

@@ -13,7 +13,7 @@ from nnlib.lessons.l15_your_own_data.parts import Text, show
 from nnlib.lessons.l15_your_own_data.take_away_page import TakeAwayPage
 
 if TYPE_CHECKING:
-    from nnlib.lessons.l15_your_own_data.lab import TableLab
+    from nnlib.lessons.l15_your_own_data.table import TableLab
 
 
 class Interface:

@@ -8,7 +8,7 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.lessons.l15_your_own_data.run import Run
 from nnlib.plots import error_curves
-from nnlib.plots import verdict as plots
+from nnlib.plots.verdict import confusion, importance, predicted_against_actual
 from nnlib.tables.study.verdict import Verdict
 
 
@@ -31,7 +31,7 @@ def verdict(axes: list[Axes], run: Run, judged: Verdict) -> None:
     _against(axes[0], run, judged.predicted["network"], judged.actual)
     axes[0].set_title(_("The network on the test rows"))
     label = _("points of accuracy lost") if judged.classes else _("rise in RMSE")
-    plots.importance(axes[1], judged.importance, label, most=7)
+    importance(axes[1], judged.importance, label, most=7)
     axes[1].xaxis.set_major_locator(MaxNLocator(3))
     axes[1].set_title(_("Shuffling a column"))
 
@@ -45,9 +45,9 @@ def _against(ax: Axes, run: Run, predicted: Array, actual: Array) -> None:
         )
         counts = np.zeros((len(places), len(places)))
         np.add.at(counts, (true, given), 1)
-        plots.confusion(ax, counts, list(places))
+        confusion(ax, counts, list(places))
         return
     actual = actual.astype(float)
     low, high = actual.min(), actual.max()
     margin = 0.1 * ((high - low) or abs(high) or 1)
-    plots.predicted_against_actual(ax, predicted, actual, limits=(low - margin, high + margin))
+    predicted_against_actual(ax, predicted, actual, limits=(low - margin, high + margin))

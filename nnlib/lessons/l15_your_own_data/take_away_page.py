@@ -11,7 +11,7 @@ from nnlib.lessons.l15_your_own_data.chooser import Chooser
 from nnlib.lessons.l15_your_own_data.parts import Text, button, row, show
 
 if TYPE_CHECKING:
-    from nnlib.lessons.l15_your_own_data.lab import TableLab
+    from nnlib.lessons.l15_your_own_data.table import TableLab
 
 
 class TakeAwayPage:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from nnlib._base.language import _
 from nnlib.data.columns import listed, plain
+from nnlib.labs import Readout
 from nnlib.lessons.l15_your_own_data.run import Run
 from nnlib.tables.study.study import Study
 from nnlib.tables.study.verdict import Verdict
@@ -66,7 +67,7 @@ def rare(study: Study) -> str:
     return text.format(classes=listed(classes, 4)) if classes else ""
 
 
-def progress(run: Run) -> Markup:
+def progress(run: Run) -> Readout:
     history, sizes = run.history, run.study.sizes(run.recipe)
     state = repr(history) if run.trainer.updates else _("Press Play to train.")
     if history.stopped == "epochs":
@@ -76,23 +77,26 @@ def progress(run: Run) -> Markup:
         state = _("Stopped after {epochs} epochs, and went back to the best: epoch {best}.")
         state = state.format(epochs=history.epochs, best=history.best_epoch)
     shape = _("A {sizes} network with tanh units, trained by Adam with early stopping.")
-    return lines(shape.format(sizes="–".join(map(str, sizes))), state)
+    words = lines(shape.format(sizes="–".join(map(str, sizes))), state)
+    return Readout(words, sizes=sizes, epoch=history.epochs, best_epoch=history.best_epoch or 0)
 
 
-def verdict(judged: Verdict, looks: int) -> Markup:
+def verdict(judged: Verdict, looks: int) -> Readout:
     if judged.classes:
         head = [_("majority"), _("linear"), _("network")]
-        measures = [_("accuracy"), _("mean over classes")]
+        measures = {"accuracy": _("accuracy"), "mean_over_classes": _("mean over classes")}
     else:
         head = [_("mean"), _("linear"), _("network")]
-        measures = [_("RMSE"), _("mean miss")]
+        measures = {"rmse": _("RMSE"), "mean_miss": _("mean miss")}
     show: Callable[[float], str] = "{:.1%}".format if judged.classes else plain
-    rows = zip(measures, (judged.scores, judged.seconds), strict=True)
-    scores = grid(["", *head], ([name, *map(show, each.values())] for name, each in rows))
+    rows = dict(zip(measures, (judged.scores, judged.seconds), strict=True))
+    scores = grid(["", *head], ([measures[key], *map(show, rows[key].values())] for key in rows))
     again = _("This is look {count} at the test rows. Each one makes the score less trustworthy.")
     cautions = [*judged.cautions, again.format(count=looks) if looks > 1 else ""]
     said = lines(Markup("<b>{}</b>").format(judged.sentence), *cautions)
-    return Markup('<div class="nn-verdict">{}<div>{}</div></div>').format(scores, said)
+    words = Markup('<div class="nn-verdict">{}<div>{}</div></div>').format(scores, said)
+    results = {f"{model}_{key}": score for key in rows for model, score in rows[key].items()}
+    return Readout(words, **results, test_rows=len(judged.actual), looks=looks)
 
 
 def _cell(value: Any) -> str:

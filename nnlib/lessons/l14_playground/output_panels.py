@@ -28,7 +28,7 @@ def frames(result: Axes, curves: Axes) -> None:
         ax.tick_params(labelsize=11, length=3, pad=2)
         look: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
         ax.annotate(across, (0.5, 0), (0, -5), ha="center", va="top", size=11, **look)
-        turn = 90 * (ax is curves)
+        turn = 90 if ax is curves else 0
         ax.annotate(up, (1, 0.5), (5, 0), va="center", size=11, rotation=turn, **look)
 
 
