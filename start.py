@@ -6,7 +6,8 @@ python start.py --newer         also put newer versions beside lessons that have
 python start.py open FOLDER     keep them elsewhere; `open notebooks` edits the originals
 python start.py check           see whether this machine is ready for class
 python start.py worksheet       write worksheets; add --help for the choices
-python start.py test            run the tests, the lessons included
+python start.py test            run the quick tests, the English lessons included
+python start.py test --all      add the browser, the slides, Korean and installation
 python start.py build           run the lessons again and store their outputs
 python start.py figures         write figures/
 python start.py translate       carry changes across to the Korean edition

@@ -1,4 +1,4 @@
-"""The course installed afresh, outside the checkout. These need a package index: -m install."""
+"""The course installed afresh, outside the checkout. These need a package index."""
 
 import os
 import shutil
@@ -10,12 +10,12 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_browser import run_save_and_reopen
 from tests.support import jupyterlab
+from tests.support.paths import NOTEBOOKS, ROOT
+from tests.support.saving import run_save_and_reopen
 
 pytestmark = pytest.mark.install
 
-ROOT = Path(__file__).parents[2]
 NOT_UTF_8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
 
@@ -31,6 +31,13 @@ def add_cell(path, text):
     notebook = nbformat.read(path, 4)
     notebook.cells.append(nbformat.v4.new_markdown_cell(text))
     nbformat.write(notebook, path)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def without_the_checkout():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONPATH", raising=False)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -57,24 +64,28 @@ def python(source, tmp_path_factory):
     return python
 
 
-def test_the_wheel_opens_in_a_hangul_folder_under_a_locale_that_is_not_utf_8(python, tmp_path):
+def test_the_wheel_opens_in_a_hangul_folder_under_a_locale_that_is_not_utf_8(
+    python, browser, tmp_path
+):
     folder = tmp_path / "신경망 강의"
-    with jupyterlab.running(tmp_path, python=python, folder=folder, **NOT_UTF_8) as server:
+    with jupyterlab.running(
+        tmp_path, python=python, folder=folder, browser=browser, **NOT_UTF_8
+    ) as server:
         assert {path.name for path in folder.iterdir()} == {
-            path.name for path in jupyterlab.LESSONS.glob("*.ipynb")
+            path.name for path in NOTEBOOKS.glob("*.ipynb")
         }
         with server.open() as notebook:
             expect(notebook.page.locator("h1")).to_contain_text("Start here")
         run_save_and_reopen(server)
 
 
-def test_labs_work_and_are_saved_as_stills_in_notebook_7(python, tmp_path):
+def test_labs_work_and_are_saved_as_stills_in_notebook_7(python, browser, tmp_path):
     run(python, "-m", "nnlib", "copy", "notebooks", cwd=tmp_path)
-    with jupyterlab.running(tmp_path, ["notebook"], python) as server:
+    with jupyterlab.running(tmp_path, ["notebook"], python, browser=browser) as server:
         run_save_and_reopen(server)
 
 
-def test_an_upgrade_from_a_git_url_keeps_a_students_work(python, source, tmp_path):
+def test_an_upgrade_from_a_git_url_keeps_a_students_work(python, source, browser, tmp_path):
     folder, nnlib = tmp_path / "내 공부", shutil.which("nnlib", path=Path(python).parent)
 
     def copy(*options):
@@ -104,7 +115,7 @@ def test_an_upgrade_from_a_git_url_keeps_a_students_work(python, source, tmp_pat
     assert b"A better explanation" in after.pop("01_unit_output_new.ipynb") and after == work
 
     with (
-        jupyterlab.running(tmp_path, python=python, folder=folder) as server,
+        jupyterlab.running(tmp_path, python=python, folder=folder, browser=browser) as server,
         server.open() as notebook,
     ):
         expect(notebook.page.locator(".jp-Notebook")).to_contain_text("내 풀이")

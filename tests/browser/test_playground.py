@@ -11,7 +11,6 @@ CELLS = [
     "exec(lab.code())\n"
     "print('same:', (net.parameters == lab.net.parameters).all(), lab.run.edits, lab.error)",
 ]
-PATIENCE = {"timeout": 60_000}
 
 
 def test_play_rewind_edit_and_play_on(jupyter):
@@ -20,32 +19,32 @@ def test_play_rewind_edit_and_play_on(jupyter):
         lab = notebook.labs.first
         readout, picture = lab.locator(".nn-readout"), lab.locator(".nn-picture")
         notebook.press(lab, "Play")
-        expect(readout).to_contain_text(re.compile(r"epoch ([3-9]\d\d|\d+,)"), **PATIENCE)
+        expect(readout).to_contain_text(re.compile(r"epoch ([3-9]\d\d|\d+,)"))
         box = lab.bounding_box()
         assert box["height"] <= 580 and box["width"] <= 850
 
         notebook.press(lab, "Pause")
-        expect(lab.locator("button.nn-play")).to_contain_text("Play", **PATIENCE)
+        expect(lab.locator("button.nn-play")).to_contain_text("Play")
         notebook.drag(lab, "epoch", 0.5)
         notebook.page.mouse.up()
-        expect(readout).to_contain_text("replaces the later epochs", **PATIENCE)
+        expect(readout).to_contain_text("replaces the later epochs")
         typed = lab.locator(".nn-epoch .widget-readout")
         typed.fill("37")
         typed.press("Enter")
-        expect(readout).to_contain_text("epoch 37 ", **PATIENCE)
+        expect(readout).to_contain_text("epoch 37 ")
 
         x, y = Layout(["x1", "x2"], [4, 2, 1]).links[Weight(2, 4, 2)].vertices[1:3].mean(axis=0)
         picture.click(position={"x": float(x), "y": float(y)})
-        expect(lab.locator(".nn-lit")).to_contain_text("w₄₂⁽²⁾", **PATIENCE)
+        expect(lab.locator(".nn-lit")).to_contain_text("w₄₂⁽²⁾")
         lab.locator(".nn-lit input").fill("-4.5")
         lab.locator(".nn-lit input").press("Enter")
-        expect(readout).to_contain_text("Two classes", **PATIENCE)
+        expect(readout).to_contain_text("Two classes")
 
         notebook.press(lab, "Play")
-        expect(readout).to_contain_text(re.compile(r"epoch (\d{3}|\d+,)"), **PATIENCE)
+        expect(readout).to_contain_text(re.compile(r"epoch (\d{3}|\d+,)"))
         notebook.press(lab, "Pause")
         notebook.press(lab, "Code")
-        expect(lab.locator(".nn-code")).to_contain_text("layers[0].w[1, 3] = -4.5", **PATIENCE)
+        expect(lab.locator(".nn-code")).to_contain_text("layers[0].w[1, 3] = -4.5")
         expect(notebook.run_cell(1)).to_contain_text(
-            "same: True {37: {Weight(layer=2, j=4, i=2): -4.5}} None", **PATIENCE
+            "same: True {37: {Weight(layer=2, j=4, i=2): -4.5}} None"
         )

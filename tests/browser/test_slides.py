@@ -11,14 +11,14 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.jupyterlab import LESSONS
+from tests.support.paths import NOTEBOOKS
 from tests.support.slides import presenting
 
-EDITIONS = sorted(LESSONS.glob("**/[0-9][0-9]_*.ipynb"))
+EDITIONS = sorted(NOTEBOOKS.glob("**/[0-9][0-9]_*.ipynb"))
 every_lesson = pytest.mark.parametrize(
     "lesson",
     [path for path in EDITIONS if ".ipynb_checkpoints" not in path.parts],
-    ids=lambda path: path.relative_to(LESSONS).with_suffix("").as_posix(),
+    ids=lambda path: path.relative_to(NOTEBOOKS).with_suffix("").as_posix(),
 )
 
 EVERY_CONTROL = """
@@ -77,7 +77,7 @@ def test_a_lesson_presents_offline_and_every_slide_fits(jupyter, lesson):
             seen += slide
             faults += [f"slide {number}: {fault}" for fault in deck.faults()]
             if folder := os.environ.get("SLIDES"):
-                name = lesson.relative_to(LESSONS).with_suffix("")
+                name = lesson.relative_to(NOTEBOOKS).with_suffix("")
                 deck.page.screenshot(
                     path=Path(folder, name, f"{number:02}.png"), animations="disabled"
                 )
@@ -141,7 +141,7 @@ def test_the_keys_work_after_touching_any_control(jupyter, tmp_path):
         deck.select(1)
         deck.touch(handle)
         deck.page.keyboard.press("ArrowRight")
-        expect(deck.lab).to_contain_text("w is 6", timeout=60_000)
+        expect(deck.lab).to_contain_text("w is 6")
         expect(deck.slide.last).to_have_css("opacity", "1")
         assert deck.press("Space").selected == question
 
@@ -150,7 +150,7 @@ def test_the_keys_work_after_touching_any_control(jupyter, tmp_path):
         deck.slide.locator(".cm-content").click()
         deck.page.keyboard.type(" + 2")
         deck.page.keyboard.press("Control+Enter")
-        expect(deck.slide.locator(".jp-OutputArea-output")).to_have_text("3", timeout=60_000)
+        expect(deck.slide.locator(".jp-OutputArea-output")).to_have_text("3")
         expect(deck.slide.locator(".cm-content")).to_have_text("1 + 2")
 
 
@@ -163,25 +163,19 @@ def test_outputs_are_legible_in_the_dark_theme_and_sharp_at_twice_the_density(ju
     }
     file = written(tmp_path, *(cell(new_code_cell, source) for source in outputs))
     with presenting(jupyter, file, density=2) as deck:
-
-        def change_theme(name):
-            change = "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})"
-            deck.page.evaluate(change, name)
-            deck.page.wait_for_selector(f"body[data-jp-theme-name='{name}']", state="attached")
-            deck.page.wait_for_selector("#jupyterlab-splash", state="detached")
-
-        change_theme("JupyterLab Dark")
-        try:
-            for index, parts in enumerate(outputs.values()):
-                deck.select(index)
-                expect(deck.slide).to_have_css("opacity", "1")
-                output = deck.slide.locator(".jp-OutputArea-output")
-                ratios = [
-                    contrast(part) for part in output.locator(f"{parts} >> visible=true").all()[:8]
-                ]
-                assert ratios and min(ratios) > 4.5, parts
-                for picture in output.locator("img").all():
-                    sharp = "img => img.naturalWidth >= 1.99 * img.width"
-                    deck.page.wait_for_function(sharp, arg=picture.element_handle())
-        finally:
-            change_theme("JupyterLab Light")
+        theme = "JupyterLab Dark"
+        change = "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})"
+        deck.page.evaluate(change, theme)
+        deck.page.wait_for_selector(f"body[data-jp-theme-name='{theme}']", state="attached")
+        deck.page.wait_for_selector("#jupyterlab-splash", state="detached")
+        for index, parts in enumerate(outputs.values()):
+            deck.select(index)
+            expect(deck.slide).to_have_css("opacity", "1")
+            output = deck.slide.locator(".jp-OutputArea-output")
+            ratios = [
+                contrast(part) for part in output.locator(f"{parts} >> visible=true").all()[:8]
+            ]
+            assert ratios and min(ratios) > 4.5, parts
+            for picture in output.locator("img").all():
+                sharp = "img => img.naturalWidth >= 1.99 * img.width"
+                deck.page.wait_for_function(sharp, arg=picture.element_handle())

@@ -5,13 +5,11 @@ from playwright.sync_api import expect
 
 from tests.support.tables import AREA, TARGET, TOWN, awkward
 
-PATIENCE = {"timeout": 60_000}
-
 
 def upload(notebook, lab, name, content):
     with notebook.page.expect_file_chooser() as chooser:
         lab.locator("button.widget-upload:visible").click()
-    expect(lab.locator(".nn-status")).to_contain_text("Waiting for a file", **PATIENCE)
+    expect(lab.locator(".nn-status")).to_contain_text("Waiting for a file")
     chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
 
 
@@ -21,25 +19,25 @@ def test_upload_verdict_and_save(jupyter):
         lab = notebook.labs.first
         status = lab.locator(".nn-status")
         upload(notebook, lab, "cat.csv", b"\x89PNG\r\n\x1a\n" + bytes(99))
-        expect(status).to_contain_text("picture", **PATIENCE)
+        expect(status).to_contain_text("picture")
         upload(notebook, lab, "집.csv", awkward().to_csv(index=False).encode("cp949"))
-        expect(lab.locator("th:visible")).to_have_text([TOWN, AREA, TARGET], **PATIENCE)
+        expect(lab.locator("th:visible")).to_have_text([TOWN, AREA, TARGET])
 
         notebook.press(lab, "2 Columns")
-        expect(lab.locator(".nn-name").first).to_have_text(f"{TARGET} (target)", **PATIENCE)
+        expect(lab.locator(".nn-name").first).to_have_text(f"{TARGET} (target)")
         notebook.press(lab, "4 Verdict")
-        expect(lab.locator(".nn-readout")).to_contain_text("beats both baselines", **PATIENCE)
+        expect(lab.locator(".nn-readout")).to_contain_text("beats both baselines")
         box = lab.bounding_box()
         assert box["height"] <= 580 and box["width"] <= 830
 
         notebook.press(lab, "5 Take away")
-        expect(lab.locator(".nn-code")).to_contain_text("Preprocessor", **PATIENCE)
-        expect(lab.locator(".nn-code")).to_be_visible(**PATIENCE)
+        expect(lab.locator(".nn-code")).to_contain_text("Preprocessor")
+        expect(lab.locator(".nn-code")).to_be_visible()
         upload(notebook, lab, "new.csv", awkward(40)[[TOWN, AREA]].to_csv(index=False).encode())
         notebook.press(lab, "Save predictions")
-        expect(status).to_contain_text("Saved 40 predictions", **PATIENCE)
+        expect(status).to_contain_text("Saved 40 predictions")
         notebook.press(lab, "Save the code")
-        expect(status).to_contain_text("analysis.py, 집.csv", **PATIENCE)
+        expect(status).to_contain_text("analysis.py, 집.csv")
         assert lab.locator("mjx-container").count() == 0
     saved = pd.read_csv(jupyter.folder / "new_predictions.csv", encoding="utf-8-sig")
     assert len(saved) == 40 and "서울" in set(saved[TOWN])

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -10,6 +9,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from nnlib.course import copies, server
 from nnlib.course.command import main
+from tests.support.paths import NOTEBOOKS
 
 
 def write(path, code, **cell):
@@ -53,7 +53,7 @@ def copy(source, folder, capsys):
 
 def test_the_real_lessons_are_copied_whole_with_a_stamp(folder):
     main(["copy", str(folder)])
-    originals = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+    originals = sorted(NOTEBOOKS.glob("*.ipynb"))
     assert sorted(contents(folder)) == [path.name for path in originals]
     copied = nbformat.read(folder / originals[0].name, 4)
     nbformat.validate(copied)

@@ -11,10 +11,9 @@ import nnlib as nn
 from nnlib.course import notebooks
 from nnlib.course.command import main
 from nnlib.course.extension import WIDGET, keep_stills
+from tests.support.paths import PAGES, ROOT
 
-ROOT = Path(__file__).parents[2]
 LESSONS = [*sorted(ROOT.glob("notebooks/*.ipynb")), *sorted(ROOT.glob("notebooks/ko/*.ipynb"))]
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def cells(path, kind):
@@ -42,15 +41,6 @@ def test_links_lead_somewhere(path):
         text = "\n".join(cell.source for cell in cells(path, "markdown"))
     targets = re.findall(r"\]\((?!https?:|#)([\w./-]+\.\w+)[^)]*\)", text)
     assert [target for target in targets if not (path.parent / target).exists()] == []
-
-
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
-def test_the_examples_in_the_docs_run(path, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for example in re.findall(r"```python\n(.*?)```", path.read_text(encoding="utf-8"), re.S):
-        exec(example, names)
-    assert all(lab.error is None for lab in nn.labs.session.open_labs())
 
 
 def test_every_lab_is_in_a_lesson():

@@ -103,6 +103,7 @@ def test_hangul_minus_and_mathtext_draw_together(kind, caplog):
     assert complaints() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", nn.labs.NAMES)
 def test_each_lab_speaks_korean_with_no_missing_glyph(name, caplog):
     nn.set_language("ko")

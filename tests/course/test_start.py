@@ -5,12 +5,11 @@ import shutil
 import subprocess
 import sys
 import venv
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-START = Path(__file__).parents[2] / "start.py"
+from tests.support.paths import ROOT
 
 
 @pytest.fixture
@@ -19,7 +18,7 @@ def course(tmp_path):
     course.mkdir()
     for name in ("requirements.txt", "pyproject.toml", "nnlib.py"):
         (course / name).touch()
-    shutil.copy(START, course)
+    shutil.copy(ROOT / "start.py", course)
     return course
 
 

@@ -1,7 +1,5 @@
 """The labs of lesson 04, and what the lesson says about them."""
 
-from pathlib import Path
-
 import nbformat
 import numpy as np
 import pytest
@@ -9,8 +7,9 @@ from sklearn import linear_model
 
 import nnlib as nn
 from nnlib.lessons.l04_error_functions import fit_line, fit_logistic
+from tests.support.paths import NOTEBOOKS
 
-LESSON = Path(__file__).parents[2] / "notebooks" / "04_error_functions.ipynb"
+LESSON = NOTEBOOKS / "04_error_functions.ipynb"
 
 
 def variables_of(cell_id):

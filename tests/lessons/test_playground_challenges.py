@@ -1,7 +1,6 @@
 """Each challenge of lesson 14, as the notebook sets it, is unsolved at first and then solved."""
 
 from dataclasses import fields
-from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
@@ -12,8 +11,9 @@ from nnlib.lessons.l14_playground import options
 from nnlib.lessons.l14_playground.design import Design
 from nnlib.lessons.l14_playground.layout import Weight
 from nnlib.lessons.l14_playground.run import Run
+from tests.support.paths import NOTEBOOKS
 
-LESSON = Path(__file__).parents[2] / "notebooks" / "14_playground.ipynb"
+LESSON = NOTEBOOKS / "14_playground.ipynb"
 every_seed = pytest.mark.parametrize("seed", range(5))
 
 

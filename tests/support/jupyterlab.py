@@ -9,12 +9,10 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
 
 import nbformat
 from playwright.sync_api import sync_playwright
 
-LESSONS = Path(__file__).parents[2] / "notebooks"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -87,9 +85,17 @@ class Server:
             place = f"/{tree}/{name}" if name else "/"
             page.goto(f"{self.url}{place}?token={self.token}")
             notebook = Notebook(page, name and self.folder / name)
-            notebook.wait_for_kernel()
-            yield notebook
-            page.evaluate("window.jupyterapp.serviceManager.sessions.shutdownAll()")
+            try:
+                notebook.wait_for_kernel()
+                yield notebook
+            finally:
+                page.close()
+                self.stop_kernels(context.request)
+
+    def stop_kernels(self, requests):
+        sessions, headers = f"{self.url}/api/sessions", {"Authorization": f"token {self.token}"}
+        for session in requests.get(sessions, headers=headers).json():
+            requests.delete(f"{sessions}/{session['id']}", headers=headers)
 
 
 @contextmanager

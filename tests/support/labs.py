@@ -1,6 +1,10 @@
 """Working a lab without a browser."""
 
+import re
+
 import ipywidgets as widgets
+
+NOT_A_NUMBER = re.compile(r"(?<![a-z])(nan|inf|infinity)(?![a-z])", re.IGNORECASE)
 
 
 def ends(control):
@@ -18,8 +22,9 @@ def playable(lab):
 
 
 def seen(lab):
+    """Return the picture and the words, which must show no error and no broken number."""
     assert lab.error is None, repr(lab.error)
-    assert "nan" not in lab.words.lower().split()
+    assert not NOT_A_NUMBER.search(lab.words), lab.words
     return lab.view.picture.value, lab.words
 
 

@@ -130,11 +130,6 @@ def presenting(server, file, density=1):
         deck = Deck(book, browser.refused)
         book.run_all()
         deck.select(0)
-        try:
-            deck.page.get_by_title("Toggle Deck").click()
-            deck.page.wait_for_selector(".jp-Deck .jp-deck-mod-onscreen")
-            yield deck
-        finally:
-            # Deck remembers that it is on, and the next page would open as slides.
-            with deck.page.expect_response(re.compile("settings/.*deck")):
-                book.command("deck:stop")
+        deck.page.get_by_title("Toggle Deck").click()
+        deck.page.wait_for_selector(".jp-Deck .jp-deck-mod-onscreen")
+        yield deck

@@ -10,38 +10,11 @@ from playwright.sync_api import expect
 
 from nnlib.course.command import main
 from tests.support import jupyterlab
-
-expect.set_options(timeout=60_000)
+from tests.support.saving import expect_still, run_save_and_reopen
 
 
 def epoch(lab):
     return int(re.search(r"Epoch (\d+)", lab.inner_text())[1])
-
-
-def expect_still(notebook):
-    """Lesson 00's lab shows as a picture that the browser could decode."""
-    cell = notebook.cells.filter(has_text="nn.labs.spiral()").first
-    still = cell.locator(".jp-RenderedImage img")
-    expect(still).to_be_visible()
-    expect(still).not_to_have_js_property("naturalWidth", 0)
-    expect(notebook.labs).to_have_count(0)
-    expect(notebook.page.locator(".jp-Notebook")).not_to_contain_text("model not found")
-
-
-def run_save_and_reopen(server):
-    """Use lesson 00's lab and save. With a new kernel, the still shows and the lab runs again."""
-    stamp = json.loads((server.folder / "00_start_here.ipynb").read_bytes())["metadata"]["nnlib"]
-    for _visit in range(2):
-        with server.open("00_start_here.ipynb") as notebook:
-            expect_still(notebook)
-            notebook.run_cell(0)
-            lab = notebook.run_cell(1).locator(".nn-lab")
-            expect(lab).to_contain_text("Epoch 0:")
-            notebook.press(lab, "Step")
-            expect(lab).to_contain_text("Epoch 1:")
-            notebook.save()
-    saved = json.loads(notebook.path.read_bytes())
-    assert saved["metadata"]["nnlib"] == stamp
 
 
 def test_a_new_copy_is_not_trusted_yet_shows_stills_answers_and_links(jupyter):
@@ -137,7 +110,7 @@ def test_the_server_wants_its_token(jupyter):
         urllib.request.urlopen(f"{jupyter.url}/api/contents")
 
 
-def test_labs_work_and_are_saved_as_stills_in_plain_jupyterlab(jupyter, tmp_path):
+def test_labs_work_and_are_saved_as_stills_in_plain_jupyterlab(browser, tmp_path):
     main(["copy", str(tmp_path / "notebooks")])
-    with jupyterlab.running(tmp_path, ["jupyterlab"], browser=jupyter.browser) as server:
+    with jupyterlab.running(tmp_path, ["jupyterlab"], browser=browser) as server:
         run_save_and_reopen(server)
