@@ -90,6 +90,7 @@ def test_a_moved_folder_works_with_no_installation_in_any_locale(course, monkeyp
     set_up(course, True)
     moved = course.rename(course.with_name("옮긴 폴더"))
     monkeypatch.setenv("LC_ALL", "C")
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     found = subprocess.check_output([set_up(moved), "-P", "-c", "import nnlib; print(nnlib)"])
     assert str(moved / "nnlib.py") in found.decode()
 
