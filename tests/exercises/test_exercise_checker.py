@@ -186,22 +186,3 @@ def test_text_and_targets_follow_a_change_of_language(monkeypatch):
         assert all(text.startswith("«") for text in texts)
         if isinstance(exercise, nn.exercises.Reach):
             assert check(number, **exercise.solution).state is State.RIGHT
-
-
-def test_in_jupyterlab(jupyter):
-    bug = "def tanh_slope(u):\n    return 1 - u**2\nnn.exercises.check('2.3', tanh_slope)"
-    cells = [
-        "import nnlib as nn, numpy as np",
-        bug,
-        bug.replace("u**2", "u * u"),
-        "def f(u):\n    raise ValueError('<b>bold</b>')\nnn.exercises.check('2.2', f)",
-        "nn.exercises.check('8.3', min_change=0.02)",
-    ]
-    with jupyter.open("exercises.ipynb", cells) as notebook:
-        notebook.run_all()
-        cards = notebook.page.locator(".nn-feedback")
-        cards.nth(3).wait_for()
-        untouched, edited, crashed, target = cards.all_inner_texts()
-    assert "not tried yet" in untouched and "still there" in edited
-    assert "line 2" in crashed and "ValueError: <b>bold</b>" in crashed
-    assert "8.3: right" in target

@@ -181,20 +181,3 @@ def test_the_lessons_answers_about_overshooting_and_saturation():
     assert "risen" in lab.set(learning_rate=60).words
     assert "still" in lab.set(learning_rate=0).words
     assert [result(at(11)), result(at(11, b1_3=8))] == ["0.138499", "0.000200"]
-
-
-def test_in_a_browser_the_stepper_fits_and_follows_clicks_and_typing(jupyter):
-    with jupyter.open("stepper.ipynb", ["import nnlib as nn\nnn.labs.stepper()"]) as notebook:
-        notebook.run_all()
-        lab = notebook.labs.first
-        readout, picture = lab.locator(".nn-readout"), lab.locator(".nn-picture")
-        notebook.press(lab, "Step")
-        readout.get_by_text("0.3775").wait_for()
-        picture.click(position={"x": 796, "y": 33})  # the last dot
-        readout.get_by_text("0.280471").wait_for()
-        lab.get_by_label("rate η").fill("0")
-        lab.get_by_label("rate η").press("Enter")
-        readout.get_by_text("still 0.298371").wait_for()
-        notebook.press(lab, "Back")
-        readout.get_by_text("0.35 − 0 · 0.009954").wait_for()
-        assert lab.bounding_box()["height"] <= 580

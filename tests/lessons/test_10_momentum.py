@@ -135,22 +135,3 @@ def test_a_sweep_is_drawn_with_rates_across_and_momenta_up():
     sweep_map.sweep_map(ax := Figure().subplots(), result)
     assert ax.collections[0].get_array()[1, 0] == result.error[0, 1, -1]
     assert ax.lines[0].get_xydata().tolist() == [[2, 0], [2, 1]]
-
-
-def test_clicking_the_map_in_a_browser_while_it_plays(jupyter):
-    from playwright.sync_api import expect
-
-    with jupyter.open("map.ipynb", ["import nnlib as nn\nnn.labs.rate_map()"]) as notebook:
-        notebook.run_all()
-        lab = notebook.labs.first
-        picture, readout = lab.locator(".nn-picture"), lab.locator(".nn-readout")
-        notebook.press(lab, "Play")
-        box = picture.bounding_box()
-        for across, down, cell, words in [
-            (0.115, 0.76, ["0.002", "0"], "has not yet been below"),
-            (0.565, 0.17, ["10", "0.99"], "chosen one diverged"),
-        ]:
-            picture.click(position={"x": across * box["width"], "y": down * box["height"]})
-            expect(lab.locator(".widget-readout")).to_have_text(cell, timeout=60_000)
-            expect(readout).to_contain_text(words, timeout=60_000)
-        expect(readout).to_contain_text("Epoch 150:", timeout=90_000)

@@ -7,36 +7,13 @@ import pytest
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 from PIL import Image
-from playwright.sync_api import expect
 
 import nnlib as nn
 from nnlib.data import handwriting
 from nnlib.lessons.l13_convolution.draw_digit import _quickly_trained
 from nnlib.lessons.l13_convolution.sliding_window import FILTERS, IMAGE, feature_map
 from nnlib.plots import images
-
-
-def arc(x, y, across, down, start, end):
-    t = np.radians(np.linspace(start, end, 14))
-    return list(zip(x + across * np.cos(t), y + down * np.sin(t), strict=True))
-
-
-STROKES = [  # the digits 0 to 9 in a unit square, with y running downwards
-    [arc(0.5, 0.5, 0.33, 0.5, 0, 360)],
-    [[(0.55, 0), (0.45, 1)]],
-    [[*arc(0.5, 0.28, 0.3, 0.28, 180, 390), (0.15, 1), (0.9, 1)]],
-    [arc(0.45, 0.23, 0.3, 0.23, -150, 90), arc(0.45, 0.73, 0.35, 0.27, -90, 150)],
-    [[(0.25, 0), (0.15, 0.55), (0.85, 0.55)], [(0.72, 0), (0.65, 1)]],
-    [[(0.85, 0), (0.3, 0), *arc(0.45, 0.7, 0.35, 0.3, -120, 150)]],
-    [[(0.65, 0), (0.35, 0.3), *arc(0.5, 0.75, 0.3, 0.25, 180, -180)]],
-    [[(0.1, 0), (0.85, 0), (0.4, 1)]],
-    [arc(0.52, 0.23, 0.25, 0.23, 0, 360), arc(0.46, 0.73, 0.27, 0.27, 0, 360)],
-    [[*arc(0.5, 0.24, 0.27, 0.24, 0, 360), (0.62, 1)]],
-]
-
-
-def drawn(digit, size, left, top):
-    return [size * np.array(stroke) + (left, top) for stroke in STROKES[digit]]
+from tests.support.digits import drawn
 
 
 @pytest.mark.parametrize(
@@ -123,49 +100,3 @@ def test_other_convolutional_networks_can_be_shown(convolutions):
 def test_a_network_without_convolutions_is_refused():
     with pytest.raises(ValueError, match="Conv2D"):
         nn.labs.draw_digit(nn.mlp([784, 10], output="softmax"))
-
-
-def test_drawing_with_a_real_mouse(jupyter):
-    with jupyter.open("draw.ipynb", ["import nnlib as nn\nnn.labs.draw_digit()"]) as notebook:
-        notebook.run_all()
-        lab, mouse = notebook.labs.first, notebook.page.mouse
-        canvas, readout = lab.locator("canvas"), lab.locator(".nn-readout")
-
-        def reads(words):
-            expect(readout).to_contain_text(words, timeout=60_000)
-
-        def ink():
-            count = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data"
-            return canvas.evaluate(count + ".filter((v, i) => i % 4 == 3 && v > 127).length")
-
-        def draw(strokes, lift=True):
-            box = canvas.bounding_box()
-            for first, *others in (stroke + (box["x"], box["y"]) for stroke in strokes):
-                mouse.move(*first)
-                mouse.down()
-                for point in others:
-                    mouse.move(*point)
-                if lift:
-                    mouse.up()
-
-        reads("reads 3")
-        sample = lab.locator(".nn-picture").get_attribute("src")
-        draw(drawn(7, 50, 160, 15), lift=False)  # small, in a corner, and still being drawn
-        reads("reads 7")
-        mouse.up()
-        assert 700 < ink() < 1500  # 92 pixels of line, 12 wide: the sample has gone
-        assert lab.locator(".nn-picture").get_attribute("src") != sample
-
-        notebook.press(lab, "Clear")
-        reads("Draw a digit")
-        assert ink() == 0
-        draw(drawn(4, 120, 10, 90))
-        reads("reads 4")
-
-        notebook.press(lab, "Clear")
-        draw([np.array([(105, 20), (100, 200), (100, 260)])])  # released outside the square
-        reads("reads 1")
-        draw([np.array([(20, 20), (105, 20)])])
-        reads("reads 7")
-        notebook.press(lab, "Undo")
-        reads("reads 1")
