@@ -5,8 +5,9 @@ import pytest
 from matplotlib.figure import Figure
 
 import nnlib as nn
-from nnlib.lessons.l10_momentum import rate_map, ravine, rolling_ball, sweep_map
+from nnlib.lessons.l10_momentum import rate_map, ravine, rolling_ball
 from nnlib.lessons.l10_momentum.descending import descend
+from nnlib.plots import sweep_map
 
 seeds = pytest.mark.parametrize("seed", range(3))
 
