@@ -28,19 +28,21 @@ from nnlib.activations import (
     step,
     tanh,
 )
-from nnlib.backprop import backprop
+from nnlib.backprop import backward
 from nnlib.convolution import Conv2D, Flatten, MaxPool
 from nnlib.layers import Dense, Layer
 from nnlib.losses import binary_cross_entropy, cross_entropy, squared_error
 from nnlib.metrics import accuracy, classify, confusion_matrix, rmse
-from nnlib.network import Network, mlp, stack
+from nnlib.network import Network, forward, mlp
 from nnlib.normalization import BatchNorm, Dropout
 from nnlib.optimizers import falling_rate
 from nnlib.runs.gradient_check import gradient_check
+from nnlib.runs.history import History
+from nnlib.runs.stacks import stack
 from nnlib.runs.sweeping import Sweep, sweep
-from nnlib.runs.trace import Trace
-from nnlib.stopping import History
-from nnlib.training import Trainer, train
+from nnlib.runs.trace import Trace, backprop
+from nnlib.runs.trainer import Trainer, train
+from nnlib.training import descend
 
 if TYPE_CHECKING:
     from nnlib import data, exercises, labs, plots  # noqa: F401
@@ -50,10 +52,11 @@ __version__ = "0.1.0"
 __all__ = [
     "Activation", "BatchNorm", "Conv2D", "Dense", "Dropout", "Exponential", "Flatten", "History",
     "Layer", "LeakyReLU", "Linear", "MaxPool", "Maxout", "Network", "PReLU", "PerUnit", "Sweep",
-    "Trace", "Trainer", "accuracy", "activation", "backprop", "binary_cross_entropy", "classify",
-    "confusion_matrix", "cross_entropy", "exponential", "falling_rate", "gradient_check",
-    "identity", "leaky_relu", "linear", "logistic", "maxout", "mlp", "one_hot", "relu", "rmse",
-    "softmax", "squared_error", "set_language", "stack", "step", "sweep", "tanh", "train",
+    "Trace", "Trainer", "accuracy", "activation", "backprop", "backward", "binary_cross_entropy",
+    "classify", "confusion_matrix", "cross_entropy", "descend", "exponential", "falling_rate",
+    "forward", "gradient_check", "identity", "leaky_relu", "linear", "logistic", "maxout", "mlp",
+    "one_hot", "relu", "rmse", "set_language", "softmax", "squared_error", "stack", "step", "sweep",
+    "tanh", "train",
 ]  # fmt: skip
 
 if first_language() != "en":

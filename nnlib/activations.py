@@ -1,27 +1,29 @@
 """Activation functions z = f(u), each with its derivative right under it."""
 
 import copy
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib._base import checks
+from nnlib._base import checks, layer_checks
 from nnlib._base.arrays import row_sums, safe_for_exp
-from nnlib._base.language import _
 from nnlib._base.types import Array, Shape
 from nnlib.layers import Layer
 
 
 class Activation(Layer):
-    """A function f. Call it for f(u), and ask `derivative` for f′(u)."""
+    """A function f. Call it for f(u), and ask `derivative` for f′(u).
+
+    For one of your own, write `forward(u)`, and then `slope(u, z)` or `derivative(u)`.
+    """
 
     name: ClassVar[str]
     init: ClassVar[str] = "glorot"  # the initial weights that suit the layer before it
 
     def slope(self, u: Array, z: Array) -> Array:
         """Return f′(u), given also z = f(u), from which it often follows more cheaply."""
-        raise NotImplementedError
+        raise layer_checks.unwritten(self, "slope(self, u, z)")
 
     def backward(self, u: Array, z: Array, dz: Array) -> Array:
         """∂E/∂u = ∂E/∂z · f′(u)"""
@@ -38,7 +40,7 @@ class Activation(Layer):
         return self.forward(u)[()]
 
     def __repr__(self) -> str:
-        return self.name
+        return vars(type(self)).get("name") or super().__repr__()
 
 
 class Step(Activation):
@@ -136,7 +138,7 @@ class ReLU(Activation):
         return np.maximum(u, 0.0)
 
     def slope(self, u: Array, z: Array) -> Array:
-        return u > 0.0
+        return (u > 0.0).astype(u.dtype)
 
 
 class LeakyReLU(Activation):
@@ -146,17 +148,18 @@ class LeakyReLU(Activation):
     init = "he"
 
     def __init__(self, a: float = 0.01) -> None:
-        self.a = np.array(float(a))
+        self.a: Any = float(a)
 
     def forward(self, u: Array) -> Array:
         return u * self.slope(u, u)
 
     def slope(self, u: Array, z: Array) -> Array:
-        a = self.a.reshape(self.a.shape + (1,) * (u.ndim - self.a.ndim))  # one a per network
-        return np.where(u > 0.0, 1.0, a.astype(u.dtype))
+        a = np.asarray(self.a, u.dtype)
+        a = a.reshape(a.shape + (1,) * (u.ndim - a.ndim))  # in a stack, one a per network
+        return np.where(u > 0.0, 1.0, a)
 
     def __repr__(self) -> str:
-        return "PReLU()" if self.learned else f"LeakyReLU({self.a:g})"
+        return f"LeakyReLU({self.a:g})"
 
 
 class PReLU(LeakyReLU):
@@ -173,6 +176,9 @@ class PReLU(LeakyReLU):
         """∂E/∂a = Σ ∂E/∂z · u, over the places where u is negative."""
         self.da[...] = (dz * np.minimum(u, 0.0)).reshape(*self.stack, -1).sum(axis=-1)
 
+    def __repr__(self) -> str:
+        return "PReLU()"
+
 
 class Maxout(Activation):
     """Each unit keeps the largest of `pieces` neighbouring weighted sums."""
@@ -188,7 +194,7 @@ class Maxout(Activation):
     def slope(self, u: Array, z: Array) -> Array:
         """1 for the piece that won (the first, in a tie), and 0 for the others."""
         winner = self._groups(u).argmax(axis=-1, keepdims=True)
-        return (winner == np.arange(self.pieces)).reshape(u.shape)
+        return (winner == np.arange(self.pieces)).reshape(u.shape).astype(u.dtype)
 
     def backward(self, u: Array, z: Array, dz: Array) -> Array:
         return np.repeat(dz, self.pieces, axis=-1) * self.slope(u, z)
@@ -197,13 +203,7 @@ class Maxout(Activation):
         return u.reshape(*u.shape[:-1], -1, self.pieces)
 
     def output_shape(self, shape: Shape) -> Shape:
-        if shape[-1] % self.pieces:
-            raise ValueError(
-                _(
-                    "Maxout takes its inputs in groups of {pieces}, but gets {found}. "
-                    "Give the layer before it a multiple of {pieces} units."
-                ).format(pieces=self.pieces, found=shape[-1])
-            )
+        layer_checks.whole_groups(self.pieces, shape)
         return (*shape[:-1], shape[-1] // self.pieces)
 
     def __repr__(self) -> str:
@@ -228,13 +228,7 @@ class Softmax(Activation):
         return z * (dz - row_sums(dz * z))
 
     def output_shape(self, shape: Shape) -> Shape:
-        if shape[-1] == 1:
-            raise ValueError(
-                _(
-                    "Softmax of a single unit is always 1. Give it a row with one unit per "
-                    "class, or use logistic for a yes-or-no output."
-                )
-            )
+        layer_checks.several_units(shape)
         return shape
 
 
@@ -247,26 +241,27 @@ class PerUnit(Activation):
             f.output_shape((1,))  # refuses softmax and maxout, which need several units
 
     def forward(self, u: Array) -> Array:
-        return np.stack([f.forward(u[..., j]) for j, f in enumerate(self.functions)], axis=-1)
+        return np.concatenate([f.forward(u[j]) for f, j in self._units()], axis=-1)
 
     def slope(self, u: Array, z: Array) -> Array:
-        slopes = [f.slope(u[..., j], z[..., j]) for j, f in enumerate(self.functions)]
-        return np.stack(slopes, axis=-1)
+        return self.backward(u, z, np.ones_like(u))
+
+    def backward(self, u: Array, z: Array, dz: Array) -> Array:
+        return np.concatenate([f.backward(u[j], z[j], dz[j]) for f, j in self._units()], axis=-1)
 
     def find_gradients(self, u: Array, dz: Array) -> None:
-        for j, f in enumerate(self.functions):
-            f.find_gradients(u[..., j], dz[..., j])
+        for f, j in self._units():
+            f.find_gradients(u[j], dz[j])
+
+    def _units(self) -> list[tuple[Activation, Any]]:
+        """Pair each function with the index of its column."""
+        return [(f, np.s_[..., j : j + 1]) for j, f in enumerate(self.functions)]
 
     def parts(self) -> list[Layer]:
         return [self, *self.functions]
 
     def output_shape(self, shape: Shape) -> Shape:
-        if shape[-1] != len(self.functions):
-            raise ValueError(
-                _("{layer} gets {found} units. Give it exactly one function per unit.").format(
-                    layer=self, found=shape[-1]
-                )
-            )
+        layer_checks.one_function_each(self, shape)
         return shape
 
     def __repr__(self) -> str:
@@ -286,6 +281,6 @@ ACTIVATIONS = {
 
 def activation(f: str | Activation) -> Activation:
     """Return a layer's own copy of an activation, given the activation or its name."""
-    if not isinstance(f, Activation):
-        f = checks.named(f, ACTIVATIONS, _("an activation"))
-    return copy.deepcopy(f)
+    return copy.deepcopy(
+        f if isinstance(f, Activation) else layer_checks.activation(f, ACTIVATIONS)
+    )

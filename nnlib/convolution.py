@@ -11,8 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from nnlib._base import checks
-from nnlib._base.language import _
+from nnlib._base import checks, layer_checks
 from nnlib._base.types import Array, Random, Shape
 from nnlib.layers import Layer, Weighted
 
@@ -22,28 +21,11 @@ class ImageLayer(Layer):
 
     def __call__(self, x: ArrayLike) -> Array:
         z = checks.numbers(x, "x")
-        z = z[..., None] if z.ndim == 3 else z
-        self.output_shape(z.shape[1:])
-        return self.forward(np.broadcast_to(z, self.stack + z.shape))
+        return self.forward(layer_checks.given_alone(self, z[..., None] if z.ndim == 3 else z))
 
     def _positions(self, shape: Shape, size: int, stride: int, padding: int = 0) -> Shape:
         """Count the rows and columns of places where a window fits."""
-        if len(shape) != 3:
-            raise ValueError(
-                _(
-                    "{layer} takes images, but each record has shape {shape}. Give x the shape "
-                    "(records, height, width, channels), as in image[None, :, :, None] for one "
-                    "grey image, and put this layer before any Flatten or Dense."
-                ).format(layer=self, shape=shape)
-            )
-        if min(shape[:2]) + 2 * padding < size:
-            raise ValueError(
-                _(
-                    "The window of {layer} does not fit in an image of {height} × {width} pixels. "
-                    "Use a smaller window, more padding, or fewer layers that shrink the image. "
-                    "If x is a single image, give it as x[None]."
-                ).format(layer=self, height=shape[0], width=shape[1])
-            )
+        layer_checks.image(self, shape, size, padding)
         return tuple((side + 2 * padding - size) // stride + 1 for side in shape[:2])
 
 
@@ -53,6 +35,8 @@ class Conv2D(ImageLayer, Weighted):
     `w` has shape (size, size, channels, filters). The window moves `stride` pixels at a time,
     over the image with `padding` zeros added on each side.
     """
+
+    _kept: tuple[Array, Array] | None = None
 
     def __init__(
         self, in_channels: int, filters: int, size: int, stride: int = 1, padding: int = 0
@@ -64,18 +48,14 @@ class Conv2D(ImageLayer, Weighted):
         super().__init__(self.size, self.size, self.in_channels, self.filters)
 
     def forward(self, z: Array) -> Array:
-        return self._sums(self._patches(z))
-
-    def forward_training(self, z: Array, rng: Random) -> Array:
-        patches = self._patches(z)
-        self._kept = z, patches  # to save cutting them out again for the gradient
-        return self._sums(patches)
-
-    def _sums(self, patches: Array) -> Array:
         """u = Wᵀ patch + b, at every position."""
-        u = self.w.reshape(*self.stack, 1, 1, -1, self.filters).mT @ patches
+        u = self.w.reshape(*self.stack, 1, 1, -1, self.filters).mT @ self._patches(z)
         u += self.b[..., None, None, :, None]
         return _records_first(u)
+
+    def forward_training(self, z: Array, rng: Random) -> Array:
+        self._kept = z, self._patches(z)  # to save cutting them out again for the gradient
+        return self.forward(z)
 
     def backward(self, z: Array, u: Array, du: Array) -> Array:
         """∂E/∂z = Σ W δ: a pixel collects from every window that it lies in."""
@@ -88,13 +68,14 @@ class Conv2D(ImageLayer, Weighted):
 
     def find_gradients(self, z: Array, du: Array) -> None:
         """∂E/∂W = patch δᵀ and ∂E/∂b = δ, both summed over the positions and the records."""
-        kept_z, patches = vars(self).pop("_kept", (None, None))
-        du, patches = _records_last(du), patches if kept_z is z else self._patches(z)
+        du, patches, self._kept = _records_last(du), self._patches(z), None
         self.dw[...] = (patches @ du.mT).sum(axis=(-4, -3)).reshape(self.w.shape)
         self.db[...] = du.sum(axis=(-4, -3)).sum(axis=-1)
 
     def _patches(self, z: Array) -> Array:
         """Return (rows, columns, size·size·channels, records): each patch is a column."""
+        if self._kept and self._kept[0] is z:
+            return self._kept[1]
         windows = sliding_window_view(self._padded(z), (self.size, self.size), axis=(-4, -3))
         windows = windows[..., :: self.stride, :: self.stride, :, :, :, :]
         windows = np.moveaxis(windows, (-2, -1), (-4, -3))  # in the order of w's axes
@@ -105,18 +86,12 @@ class Conv2D(ImageLayer, Weighted):
         return _with_zeros(_records_last(z), (p, p), (p, p))
 
     def output_shape(self, shape: Shape) -> Shape:
-        if len(shape) == 3 and shape[-1] != self.in_channels:
-            raise ValueError(
-                _(
-                    "{layer} takes {channels} channel(s), but gets {found}. Check that the "
-                    "channels come last in x, or make the layer's first number {found}."
-                ).format(layer=self, channels=self.in_channels, found=shape[-1])
-            )
+        layer_checks.channels(self, shape)
         return (*self._positions(shape, self.size, self.stride, self.padding), self.filters)
 
     def __repr__(self) -> str:
-        stride = f", stride={self.stride}" * (self.stride != 1)
-        padding = f", padding={self.padding}" * (self.padding != 0)
+        stride = f", stride={self.stride}" if self.stride != 1 else ""
+        padding = f", padding={self.padding}" if self.padding else ""
         return f"Conv2D({self.in_channels}, {self.filters}, {self.size}{stride}{padding})"
 
 
@@ -138,7 +113,7 @@ class MaxPool(ImageLayer):
             pixel = won[..., i, :, j, :, :]
             pixel &= undecided
             undecided ^= pixel
-        dz = won * dy[..., None, :, None, :, :]
+        dz = won.astype(dy.dtype) * dy[..., None, :, None, :, :]
         dz = dz.reshape(*self.stack, k * y.shape[-4], k * y.shape[-3], *y.shape[-2:])
         return _records_first(_with_zeros(dz, (0, z.shape[-3] % k), (0, z.shape[-2] % k)))
 
@@ -167,9 +142,6 @@ class Flatten(Layer):
 
     def output_shape(self, shape: Shape) -> Shape:
         return (prod(shape),)
-
-    def __repr__(self) -> str:
-        return "Flatten()"
 
 
 def _records_last(z: Array) -> Array:

@@ -6,32 +6,29 @@ The formulas count axes from the end (`.mT`, `axis=-2`), so they work unchanged 
 networks shares one extra axis at the front.
 """
 
-from math import prod
-from typing import Any, ClassVar
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib._base import checks
+from nnlib._base import checks, layer_checks
 from nnlib._base.arrays import column_sums, product
-from nnlib._base.language import _
+from nnlib._base.storage import ArrayOwner
 from nnlib._base.types import Array, Random, Shape
 from nnlib.initialisation import Initialisation
 
-MOST_WEIGHTS = 50_000_000
 
+class Layer(ArrayOwner):
+    """One step of a network: a formula, and the way to send a gradient back through it.
 
-class Layer:
-    """One step of a network: a formula, and the way to send a gradient back through it."""
+    For one of your own, write `forward` and `backward`. If it has parameters, also list them in
+    `learned`, and write `find_gradients`.
+    """
 
-    learned: ClassVar[tuple[str, ...]] = ()  # the parameters; the gradient of `w` is `dw`
-    running: ClassVar[tuple[str, ...]] = ()  # arrays that are kept up to date, but not learned
-    stack: Shape = ()  # (networks,) in a stack of networks
-    assigned = False  # whether its parameters have been given values
+    learned: tuple[str, ...] = ()  # the parameters; the gradient of `w` is `dw`
+    running: tuple[str, ...] = ()  # arrays that are kept up to date, but not learned
 
     def forward(self, x: Array, /) -> Array:
-        """Return the output for the input `x`."""
-        raise NotImplementedError
+        """Return the output for the input x, which has a row per record."""
+        raise layer_checks.unwritten(self, "forward(self, x)")
 
     def forward_training(self, x: Array, rng: Random, /) -> Array:
         """Return the output during training, which for most layers is no different."""
@@ -39,29 +36,22 @@ class Layer:
 
     def backward(self, x: Array, y: Array, dy: Array, /) -> Array:
         """Return ∂E/∂x, given the input x, the output y and ∂E/∂y."""
-        raise NotImplementedError
+        raise layer_checks.unwritten(self, "backward(self, x, y, dy)")
 
     def find_gradients(self, x: Array, dy: Array, /) -> None:
         """Store the gradients of the parameters, given the input x and ∂E/∂y."""
+        if self.learned:
+            raise layer_checks.unwritten(self, "find_gradients(self, x, dy)")
 
     def output_shape(self, shape: Shape) -> Shape:
         """Return the shape of one record's output, or say why this input does not fit."""
         return shape
 
-    def parts(self) -> list["Layer"]:
-        """Return this layer and any layers inside it."""
-        return [self]
-
     def __call__(self, x: ArrayLike) -> Array:
         return self.forward(checks.numbers(x, "x"))
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        """Assign a parameter by copying into it: it is a view of its network's one array."""
-        if name in self.learned + self.running and hasattr(self, name):
-            old = getattr(self, name)
-            old[...] = checks.replacement(value, old, name)
-            name, value = "assigned", self.assigned or name == "w"
-        super().__setattr__(name, value)
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
 
 
 class Weighted(Layer):
@@ -70,20 +60,15 @@ class Weighted(Layer):
     learned = ("w", "b")
 
     def __init__(self, *shape: int) -> None:
-        if prod(shape) > MOST_WEIGHTS:
-            raise ValueError(
-                _(
-                    "A layer of {count:,} weights is over the limit of {most:,}. Use fewer units."
-                ).format(count=prod(shape), most=MOST_WEIGHTS)
-            )
+        layer_checks.not_too_many_weights(shape)
         self.w, self.b = np.zeros(shape), np.zeros(shape[-1])
         self.dw, self.db = np.zeros(shape), np.zeros(shape[-1])
 
     def initialise(self, draw: Initialisation, rng: Random) -> None:
-        """Draw the first weights, unless the layer has been given some already."""
+        """Draw the first weights and biases, unless the layer has been given some already."""
         w, b = draw(rng, self.w.shape)
-        if not (self.assigned or self.w.any()):
-            self.w, self.b = w, self.b if self.b.any() else b
+        if not self.has_values("w"):
+            self.w, self.b = w, self.b if self.has_values("b") else b
 
 
 class Dense(Weighted):
@@ -109,26 +94,11 @@ class Dense(Weighted):
         column_sums(du, out=self.db)
 
     def output_shape(self, shape: Shape) -> Shape:
-        if len(shape) > 1:
-            raise ValueError(
-                _(
-                    "{layer} takes a row of numbers per record, but gets an array of shape "
-                    "{shape}. Put nn.Flatten() before it, or reshape x to (records, inputs)."
-                ).format(layer=self, shape=shape)
-            )
-        if shape != (self.inputs,):
-            raise ValueError(
-                _(
-                    "{layer} takes {inputs} input(s) per record, but gets {found}. Check that "
-                    "each record is a row, or make the layer Dense({found}, {units})."
-                ).format(layer=self, inputs=self.inputs, units=self.units, found=shape[0])
-            )
+        layer_checks.dense_input(self, shape)
         return (self.units,)
 
     def __call__(self, x: ArrayLike) -> Array:
-        z = checks.records(x, self.inputs)
-        self.output_shape(z.shape[1:])
-        return self.forward(z)
+        return self.forward(layer_checks.given_alone(self, checks.records(x, self.inputs)))
 
     def __repr__(self) -> str:
-        return f"Dense({self.inputs}, {self.units})"
+        return f"{type(self).__name__}({self.inputs}, {self.units})"

@@ -1,27 +1,22 @@
 """The three error functions. Each is summed over records and outputs."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib._base import checks
+from nnlib._base import checks, score_checks
 from nnlib._base.arrays import row_sums, safe_for_exp
-from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.activations import Identity, Logistic, Softmax
 from nnlib.layers import Layer
 
 
 class Loss:
-    """An error function E(y, d).
-
-    Each has a partner: the output activation with which ∂E/∂u is simply y − d. For that pair
-    the error is worked out from the sums u, which stays exact where y has rounded to 0 or 1.
-    """
+    """An error function E(y, d)."""
 
     name: ClassVar[str]
-    partner: ClassVar[type[Layer]]
 
     def terms(self, y: Array, d: Array) -> Array:
         """Return the terms that add up to E."""
@@ -32,7 +27,7 @@ class Loss:
         raise NotImplementedError
 
     def terms_from_sums(self, u: Array, d: Array) -> Array:
-        """Return the terms of E for y = partner(u)."""
+        """Return the terms of E from the sums u, given its paired output activation."""
         raise NotImplementedError
 
     def check(self, values: Array, name: str) -> None:
@@ -52,7 +47,7 @@ class Loss:
         return float(self.terms_from_sums(*self._paired(u, d, "u")).sum())
 
     def _paired(self, y: ArrayLike, d: ArrayLike, name: str = "y") -> tuple[Array, Array]:
-        one_row = self.partner is Softmax or np.shape(d) == (1, np.size(y))
+        one_row = isinstance(self, CrossEntropy) or np.shape(d) == (1, np.size(y))
         y = checks.records(y, None if one_row else 1, np.float64, name)
         d = checks.targets(d, y.shape, np.float64)
         self.check(d, "d")
@@ -66,7 +61,6 @@ class SquaredError(Loss):
     """E = ½ Σ (y − d)²"""
 
     name = "squared_error"
-    partner = Identity
 
     def terms(self, y: Array, d: Array) -> Array:
         return 0.5 * (y - d) ** 2
@@ -82,7 +76,6 @@ class BinaryCrossEntropy(Loss):
     """E = −Σ [d log y + (1 − d) log(1 − y)]"""
 
     name = "binary_cross_entropy"
-    partner = Logistic
 
     def terms(self, y: Array, d: Array) -> Array:
         return -d * np.log(_never_zero(y)) - (1 - d) * np.log(_never_zero(1 - y))
@@ -95,14 +88,13 @@ class BinaryCrossEntropy(Loss):
         return np.maximum(u, 0) - d * u + np.log1p(np.exp(-np.abs(u)))
 
     def check(self, values: Array, name: str) -> None:
-        _check_probabilities(self, values, name)
+        score_checks.probabilities(self, values, name)
 
 
 class CrossEntropy(Loss):
     """E = −Σ d log y"""
 
     name = "cross_entropy"
-    partner = Softmax
 
     def terms(self, y: Array, d: Array) -> Array:
         return -d * np.log(_never_zero(y))
@@ -116,22 +108,24 @@ class CrossEntropy(Loss):
         return d * np.maximum(np.log(row_sums(np.exp(u))) - u, 0)
 
     def check(self, values: Array, name: str) -> None:
-        if values.shape[-1] == 1:
-            raise ValueError(
-                _(
-                    "cross_entropy needs one output per class, but there is only one. "
-                    "For a single yes-or-no output, use binary_cross_entropy."
-                )
-            )
-        _check_probabilities(self, values, name)
-        if name != "y" and np.abs(values.sum(axis=-1) - 1).max() > 1e-5:
-            raise ValueError(
-                _(
-                    "For cross_entropy, each row of {name} must add up to 1. Give labels or "
-                    "one-hot rows; if a record can be in several classes, use "
-                    "binary_cross_entropy with logistic outputs."
-                ).format(name=name)
-            )
+        score_checks.class_probabilities(self, values, name)
+
+
+class FromSums(Loss):
+    """An output activation f and the error that is paired with it, as one function of the sums u.
+
+    Their slopes cancel to y − d, and E stays exact where y has rounded to 0 or 1.
+    """
+
+    def __init__(self, f: Layer, loss: Loss) -> None:
+        self.f, self.loss = f, loss
+
+    def terms(self, u: Array, d: Array) -> Array:
+        return self.loss.terms_from_sums(u, d)
+
+    def slope(self, u: Array, d: Array) -> Array:
+        """δ = ∂E/∂u = y − d"""
+        return self.f.forward(u) - d
 
 
 def _never_zero(y: Array) -> Array:
@@ -139,29 +133,25 @@ def _never_zero(y: Array) -> Array:
     return y + np.finfo(y.dtype).tiny
 
 
-def _check_probabilities(loss: Loss, values: Array, name: str) -> None:
-    if values.min() < 0 or values.max() > 1:
-        cure = (
-            _("End the network with logistic or softmax, or use squared_error.")
-            if name == "y"
-            else _("Write two classes as 0 and 1. To predict a quantity, use squared_error.")
-        )
-        problem = _("{loss} needs {name} between 0 and 1, but it runs from {low:g} to {high:g}.")
-        raise ValueError(
-            problem.format(loss=loss, name=name, low=values.min(), high=values.max()) + " " + cure
-        )
-
-
 squared_error = SquaredError()
 binary_cross_entropy = BinaryCrossEntropy()
 cross_entropy = CrossEntropy()
 
 LOSSES = {loss.name: loss for loss in (squared_error, binary_cross_entropy, cross_entropy)}
+PAIRS: dict[type[Layer], Loss] = {
+    Identity: squared_error,
+    Logistic: binary_cross_entropy,
+    Softmax: cross_entropy,
+}
 
 
-def loss_for(output: Layer, loss: str | Loss | None = None) -> Loss:
-    """Return the error function asked for, or else the partner of the output layer."""
-    if loss is None:
-        partners = (each for each in LOSSES.values() if isinstance(output, each.partner))
-        return next(partners, squared_error)
-    return loss if isinstance(loss, Loss) else checks.named(loss, LOSSES, _("an error function"))
+def usual_loss(output: Layer) -> Loss:
+    """Return the error that is paired with an output layer, or else the squared error."""
+    return next((loss for f, loss in PAIRS.items() if isinstance(output, f)), squared_error)
+
+
+def shortcut(layers: Sequence[Layer], loss: Loss) -> tuple[Sequence[Layer], Loss]:
+    """If the last layer and the error are a pair, move that layer into the error."""
+    if type(PAIRS.get(type(layers[-1]))) is type(loss):  # a subclass has a formula of its own
+        return layers[:-1], FromSums(layers[-1], loss)
+    return layers, loss

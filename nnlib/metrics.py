@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib._base import checks
-from nnlib._base.language import _
+from nnlib._base import checks, score_checks
 from nnlib._base.types import Array
 
 
@@ -35,8 +34,7 @@ def rmse(y: ArrayLike, d: ArrayLike) -> float:
 def _predicted_and_true(y: ArrayLike, d: ArrayLike) -> tuple[Array, Array, int]:
     given_labels = np.asarray(y).dtype.kind in "iub" or np.ndim(y) == 1
     y, d = checks.records(y, 1, name="y"), checks.records(d, 1, name="d")
-    if y.ndim != 2:
-        raise ValueError(_("y must have a row per record. Score a stack's networks one by one."))
+    score_checks.one_network(y)
     if given_labels and y.shape[1] == 1 and (y == y.round()).all():
         predicted = checks.labels(y[:, 0], "y")
         highest = max(predicted.max(), checks.labels(d.round(), "d").max())

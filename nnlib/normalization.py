@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib._base import checks
-from nnlib._base.language import _
+from nnlib._base import checks, layer_checks
 from nnlib._base.types import Array, Random, Shape
 from nnlib.layers import Layer
 
@@ -62,18 +61,11 @@ class BatchNorm(Layer):
         return u.reshape(*self.stack, -1, self.units)
 
     def output_shape(self, shape: Shape) -> Shape:
-        if shape[-1] != self.units:
-            raise ValueError(
-                _("{layer} gets {found} units or channels. Make it BatchNorm({found}).").format(
-                    layer=self, found=shape[-1]
-                )
-            )
+        layer_checks.normalized_units(self, shape)
         return shape
 
     def __call__(self, x: ArrayLike) -> Array:
-        u = checks.records(x, self.units)
-        self.output_shape(u.shape[1:])
-        return self.forward(np.broadcast_to(u, self.stack + u.shape))
+        return self.forward(layer_checks.given_alone(self, checks.records(x, self.units)))
 
     def __repr__(self) -> str:
         return f"BatchNorm({self.units})"
@@ -90,11 +82,11 @@ class Dropout(Layer):
 
     def forward_training(self, z: Array, rng: Random) -> Array:
         kept = rng.random(z.shape[len(self.stack) :]) >= self.p  # a stack shares its draw
-        self.mask = kept.astype(z.dtype) / (1 - self.p)
-        return z * self.mask
+        self._mask = kept.astype(z.dtype) / (1 - self.p)
+        return z * self._mask
 
     def backward(self, z: Array, y: Array, dy: Array) -> Array:
-        return dy * self.mask
+        return dy * self._mask
 
     def __repr__(self) -> str:
         return f"Dropout({self.p:g})"

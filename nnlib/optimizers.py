@@ -1,6 +1,7 @@
 """Rules that turn a gradient g into a change of the weights w."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar, TypeAlias
 
 import numpy as np
@@ -48,14 +49,19 @@ class Adam:
         w -= eta * m / (np.sqrt(s) + self.epsilon)
 
 
-OPTIMIZERS: dict[str, type[GradientDescent | Adam]] = {"sgd": GradientDescent, "adam": Adam}
+Optimizer: TypeAlias = GradientDescent | Adam
+OPTIMIZERS: dict[str, type[Optimizer]] = {"sgd": GradientDescent, "adam": Adam}
 
 
 def falling_rate(start: float, halved_after: int) -> Schedule:
     """Return the learning rate η(t) = start / (1 + t / halved_after), after t whole epochs."""
     checks.amount(start, "start", 0.5)
     checks.count(halved_after, "halved_after")
-    return lambda epoch: start / (1 + epoch / halved_after)
+    return partial(_fallen, start, halved_after)
+
+
+def _fallen(start: float, halved_after: int, t: int) -> float:
+    return start / (1 + t / halved_after)
 
 
 def decay(w: Array, l1: Amount, l2: Amount) -> Array:

@@ -12,10 +12,6 @@ from nnlib._base.types import Array, Shape
 
 SAFE_EXPONENT = 60.0  # float32 reaches exp(88)
 
-# Until it has once seen a large block freed, glibc returns each step's arrays to the system and
-# fetches them again, which adds half to the time of a sweep. This block is never written to.
-np.empty(2**21)
-
 
 def product(a: Array, b: Array, out: Array | None = None) -> Array:
     """a @ b"""
@@ -39,7 +35,7 @@ def safe_for_exp(u: Array) -> Array:
     if size.item(size.argmax()) <= SAFE_EXPONENT:
         return u
     largest = u.max(axis=-1, keepdims=True)
-    return u - largest * (abs(largest) > SAFE_EXPONENT)
+    return u - np.where(abs(largest) > SAFE_EXPONENT, largest, 0)
 
 
 @lru_cache(maxsize=32)

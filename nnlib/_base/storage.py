@@ -1,58 +1,110 @@
 """All of a network's numbers in one flat array, of which each layer's arrays are views.
 
-One line of NumPy can then update, save or restore every weight at once.
+One line of NumPy can then update, save or restore every weight at once. Two rules keep the views
+true: assigning to a layer's array copies into it, and a network whose layers are no longer the
+ones in its storage makes a new one.
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
+from math import prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+from nnlib._base import checks, layer_checks, own_layers
 from nnlib._base.types import Array, Shape
-from nnlib.layers import Layer
+
+
+class ArrayOwner:
+    """The part of a layer that looks after its arrays."""
+
+    learned: tuple[str, ...] = ()
+    running: tuple[str, ...] = ()
+    stack: Shape = ()  # (networks,) in a stack of networks
+    assigned: frozenset[str] = frozenset()  # the arrays that have been given their values
+
+    def parts(self) -> Sequence[Any]:
+        """Return this layer and any layers inside it."""
+        return [self]
+
+    def has_values(self, name: str) -> bool:
+        """Tell whether an array has been assigned or written to, and so must not be drawn."""
+        return name in self.assigned or bool(getattr(self, name).any())
+
+    def hold(self, name: str, view: Array) -> None:
+        """Take a view of a network's flat array in place of one of the layer's own."""
+        vars(self)[name] = view
+
+    def __init_subclass__(cls) -> None:
+        own_layers.guard(cls)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        old = vars(self).get(name)
+        if name in self.learned or name in self.running:
+            if isinstance(old, np.ndarray):
+                old[...] = checks.replacement(value, old, name)
+                name, value = "assigned", self.assigned | {name}
+            elif value is not None:
+                value = np.array(value, dtype=float)
+        elif name[0] == "d" and name[1:] in self.learned:
+            if isinstance(old, np.ndarray):
+                old[...] = layer_checks.gradient(self, name, value, old.shape)
+                return
+        elif name[0] != "_" and not hasattr(self, name):
+            layer_checks.new_attribute(self, name)
+        super().__setattr__(name, value)
 
 
 class Storage:
-    """The flat arrays of one network, or of a stack of networks with a row for each."""
+    """The flat arrays of one network, or of a stack of networks with a row for each.
 
-    def __init__(self, layers: Sequence[Layer], dtype: DTypeLike) -> None:
-        self.parts = [part for layer in layers for part in layer.parts()]
-        self.learned = [(part, name) for part in self.parts for name in part.learned]
-        self.places = self.learned + [(part, name) for part in self.parts for name in part.running]
-        self.shapes = [getattr(part, name).shape[len(part.stack) :] for part, name in self.places]
-        self.edges = np.cumsum([0] + [np.prod(shape, dtype=int) for shape in self.shapes])
-        self.dtype = dtype
-        self.gather()
+    state        the parameters, followed by any running statistics
+    parameters   the first part of that
+    gradient     ∂E/∂w for each parameter
+    """
 
-    def gather(self) -> None:
-        """Collect the layers' present values, and leave views in their place."""
-        stack = self.parts[0].stack
-        arrays = [getattr(part, name).reshape(*stack, -1) for part, name in self.places]
-        self.adopt(np.concatenate([np.empty((*stack, 0)), *arrays], axis=-1))
+    def __init__(self, layers: Sequence[ArrayOwner], dtype: DTypeLike, stack: Shape = ()) -> None:
+        self.layers, self._contents = list(layers), _contents(layers)
+        parts = [part for part, _names in self._contents]
+        self.learned = [(part, name) for part in parts for name in part.learned]
+        self._places = self.learned + [(part, name) for part in parts for name in part.running]
+        self.shapes = [
+            np.shape(getattr(part, name))[len(part.stack) :] for part, name in self._places
+        ]
+        self.edges = list(accumulate(map(prod, self.shapes), initial=0))
+        self.widths: dict[Shape, int] = {}  # what the network has worked out for these layers
 
-    def adopt(self, state: Array) -> None:
-        """Take a copy of `state`, of shape (numbers,) or (networks, numbers), as the values."""
-        self.state = np.array(state, dtype=self.dtype)
+        self.state = np.empty((*stack, self.edges[-1]), dtype)
         self.parameters = self.state[..., : self.edges[len(self.learned)]]
-        self.gradient = np.zeros_like(self.parameters)
-        for part in self.parts:
-            part.stack = state.shape[:-1]
-        for i, (part, name) in enumerate(self.places):
-            vars(part)[name] = self._view(self.state, i)
+        self.gradient = np.zeros(self.parameters.shape, dtype)
+        for i, (part, name) in enumerate(self._places):
+            view = self._view(self.state, i)
+            view[...] = getattr(part, name)
+            part.hold(name, view)
         for i, (part, name) in enumerate(self.learned):
-            vars(part)["d" + name] = self._view(self.gradient, i)
+            part.hold("d" + name, self._view(self.gradient, i))
+        for part in parts:
+            vars(part).update(stack=stack, assigned=frozenset(part.learned))
 
-    def linked(self) -> "Storage":
-        """Mend the views, which copying, pickling or lending a layer to another network cuts."""
-        if any(getattr(part, name).base is not self.state for part, name in self.places):
-            self.gather()
-        return self
+    def holds(self, layers: Sequence[ArrayOwner]) -> bool:
+        """Tell whether these layers are all here. Copying or lending one cuts its views."""
+        return (
+            self.layers == layers
+            and self._contents == _contents(layers)
+            and all(getattr(part, name).base is self.state for part, name in self._places)
+        )
 
     def is_weight(self) -> Array:
         """Return 1 for each parameter that is a weight, and 0 for biases and the like."""
-        flags = np.array([name == "w" for _part, name in self.learned], dtype=self.dtype)
+        flags = np.array([name == "w" for _part, name in self.learned], dtype=self.state.dtype)
         return np.repeat(flags, np.diff(self.edges)[: len(flags)])
 
     def _view(self, flat: Array, i: int) -> Array:
         shape: Shape = flat.shape[:-1] + self.shapes[i]
         return flat[..., self.edges[i] : self.edges[i + 1]].reshape(shape)
+
+
+def _contents(layers: Sequence[ArrayOwner]) -> list[tuple[ArrayOwner, tuple[str, ...]]]:
+    return [(part, part.learned) for layer in layers for part in layer.parts()]

@@ -10,7 +10,7 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.layers import Dense
 from nnlib.network import Network
-from nnlib.training import train
+from nnlib.runs.trainer import train
 
 UPDATES, BATCH = 600, 4096  # for logistic regression
 

@@ -19,14 +19,14 @@ from numpy.typing import ArrayLike
 from nnlib._base import checks
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.backprop import backprop
 from nnlib.exercises.calculator import Formula, Line, Quantity
 from nnlib.layers import Dense
 from nnlib.losses import squared_error
-from nnlib.network import Network, mlp, single
+from nnlib.network import Network, mlp
 from nnlib.optimizers import GradientDescent
 from nnlib.plots.notation import symbol
-from nnlib.runs.trace import Trace
+from nnlib.runs.stacks import single
+from nnlib.runs.trace import Trace, backprop
 
 Stage = Literal["forwards", "backwards", "update", "check"]
 Link = tuple[int, int, int]  # (layer, j, i), as in a Diagram; E counts as the one unit of layer 4

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from nnlib._base.language import _
 from nnlib.plots import style
 from nnlib.plots.notation import superscript
-from nnlib.stopping import History
+from nnlib.runs.history import History
 
 MOST_POINTS = 600  # a longer curve is thinned, so that a long run draws as quickly as a short one
 

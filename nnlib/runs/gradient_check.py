@@ -7,9 +7,11 @@ from numpy.typing import ArrayLike
 
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.backprop import Objective, backprop
-from nnlib.losses import Loss
-from nnlib.network import Network, single
+from nnlib.losses import Loss, shortcut
+from nnlib.network import Network, forward
+from nnlib.runs.examples import examples, loss_for
+from nnlib.runs.stacks import single
+from nnlib.runs.trace import backprop
 
 NUDGE = 1e-6  # h
 TOLERANCE = 1e-5  # relative
@@ -60,14 +62,16 @@ def gradient_check(
 ) -> GradientCheck:
     """Compare each ∂E/∂w with [E(w + h) − E(w − h)] / 2h, on a float64 copy of the network."""
     net = Network(*single(net).copy().layers)
-    objective = Objective(net, loss)
-    x, d = objective.examples(x, d)
+    loss = loss_for(net, loss)
+    x, d = examples(net, x, d, loss)
+    layers, measured = shortcut(net.layers, loss)
     w, h = net.parameters, NUDGE
 
     def error_at(i: int, nudge: float) -> float:
         saved = w[i]
         w[i] += nudge
-        error = float(objective.error(x, d, np.random.default_rng(0)))  # the same dropout
+        last = forward(layers, x, np.random.default_rng(0))[-1]  # the same dropout each time
+        error = float(measured.terms(last, d).sum())
         w[i] = saved
         return error
 

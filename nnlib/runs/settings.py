@@ -13,6 +13,7 @@ from nnlib._base.types import Array
 from nnlib.network import Network
 from nnlib.normalization import BatchNorm
 from nnlib.optimizers import OPTIMIZERS, Schedule
+from nnlib.runs.stacks import layers_of_first
 
 
 @dataclass(kw_only=True)
@@ -62,7 +63,9 @@ class Settings:
             return _("validation must be a pair, as in validation=(x_val, d_val).")
         if self.patience and validation is None:
             return _("patience watches the validation error. Add validation=(x_val, d_val).")
-        if self.batch_size == 1 and any(isinstance(layer, BatchNorm) for layer in net.layers):
+        if self.batch_size == 1 and any(
+            isinstance(layer, BatchNorm) for layer in layers_of_first(net)
+        ):
             return _("BatchNorm needs several records to take a mean. Try batch_size=32.")
         rules = (self.min_change, self.target_misclassification, self.patience)
         if net.stack and any(rule is not None for rule in rules):

@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 
 from nnlib._base import checks
 from nnlib._base.language import _
+from nnlib._base.layer_checks import MOST_WEIGHTS
 from nnlib._base.types import Array
-from nnlib.layers import MOST_WEIGHTS
 from nnlib.losses import Loss
-from nnlib.network import Network, single
-from nnlib.training import Trainer
+from nnlib.network import Network
+from nnlib.runs.stacks import Stack, single
+from nnlib.runs.trainer import Trainer
 
 
 class Sweep:
@@ -45,7 +46,7 @@ class Sweep:
             )
         rates, momenta = np.meshgrid(self.learning_rate, self.momentum, indexing="ij")
         settings |= {"learning_rate": rates.ravel().tolist(), "momentum": momenta.ravel().tolist()}
-        self.trainer = Trainer(net.copy(np.tile(net.state, (cells, 1))), x, d, loss, **settings)
+        self.trainer = Trainer(Stack([net], np.tile(net.state, (cells, 1))), x, d, loss, **settings)
 
     @property
     def error(self) -> Array:

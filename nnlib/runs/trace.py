@@ -1,13 +1,44 @@
-"""The record of one forward and backward pass, numbered as the lessons number it."""
+"""One forward and backward pass, with every value kept and numbered as in the lessons."""
 
 from html import escape
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nnlib._base.language import _
 from nnlib._base.types import Array
+from nnlib.backprop import backward
 from nnlib.layers import Weighted
-from nnlib.network import Network
+from nnlib.losses import Loss, shortcut
+from nnlib.network import Network, forward
+from nnlib.runs.examples import examples, loss_for
+from nnlib.runs.stacks import single
+
+
+def backprop(
+    net: Network, x: ArrayLike, d: ArrayLike, loss: str | Loss | None = None, seed: int = 0
+) -> "Trace":
+    """Run forwards and backwards once, and return every value. The network stays as it was.
+
+    forwards, layer by layer    u = z W + b,  then  z = f(u)
+    at the output               δ = ∂E/∂y · f′(u)
+    backwards, layer by layer   ∂E/∂W = zᵀ δ  and  ∂E/∂b = δ,  then  δ ← (δ Wᵀ) · f′(u)
+
+    `nn.forward??` and `nn.backward??` show the two loops, and `nn.Dense??` a layer's part in them.
+    E and its gradients are summed over the records. `seed` matters only for dropout.
+    """
+    net = single(net).copy()
+    loss = loss_for(net, loss)
+    x, d = examples(net, x, d, loss)
+    layers, error = shortcut(net.layers, loss)  # for a paired output and error, δ is just y − d
+
+    values = forward(net.layers, x, np.random.default_rng(seed))
+    last = values[len(layers)]  # y, or with the shortcut its sums u
+    gradients = backward(layers, values, error.slope(last, d))
+
+    if error is not loss:  # the shortcut passed over ∂E/∂y, which the table shows too
+        gradients.append(loss.slope(values[-1], d))
+    return Trace(net, values, gradients[-len(net.layers) :], d, float(error.terms(last, d).sum()))
 
 
 class Trace:

@@ -11,8 +11,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics, neural_network
 
 import nnlib as nn
-from nnlib import training
 from nnlib.runs import progress
+from nnlib.runs import trainer as training
 
 X, D = nn.data.moons(50, noise=0.25)
 

@@ -18,13 +18,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.backprop import backprop
 from nnlib.convolution import Conv2D
 from nnlib.exercises.calculator import Formula, Line, Quantity
 from nnlib.exercises.walkthrough import Walkthrough
 from nnlib.losses import squared_error
 from nnlib.network import Network, mlp
 from nnlib.plots.notation import symbol
+from nnlib.runs.trace import backprop
 
 LONGEST = 40  # characters in a student number or a seed
 
@@ -149,7 +149,7 @@ def _distinct_and_awake(net: Network, x: Array) -> bool:
     tables = [layer.w for layer in net.layers[::2]]  # type: ignore[attr-defined]
     if abs(x[0]) == abs(x[1]) or any(len(set(np.abs(w).flat)) < w.size for w in tables):
         return False
-    sums = np.abs(net.forward(x[None])[1::2])
+    sums = np.abs(net.values(x[None])[1::2])
     return bool(sums.min() > 0.105 and sums.max() < LARGEST_SUM)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from nnlib._base.language import _
 from nnlib.plots import style
 from nnlib.plots.curves import log_counts, log_scale
-from nnlib.stopping import History
+from nnlib.runs.history import History
 
 
 def race_track(axes: Sequence[Axes], epochs: int, updates: int) -> None:

@@ -6,7 +6,7 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.plots import style
 from nnlib.plots.curves import curve, log_counts
-from nnlib.stopping import History
+from nnlib.runs.history import History
 
 TOP = 1.2  # the highest error shown
 

@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 import nnlib as nn
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.backprop import Objective
 from nnlib.labs import Lab, Readout, choice, slider, switch
 from nnlib.lessons.l12_deep_learning import pictures
 from nnlib.plots import style

@@ -12,8 +12,8 @@ from nnlib._base.language import _
 from nnlib.data import handwriting
 from nnlib.labs import Lab, Readout, sketchpad, switch
 from nnlib.labs.view import View
-from nnlib.network import single
 from nnlib.plots import images
+from nnlib.runs.stacks import single
 
 PANELS = ["ABB;CCC", "ABB;ABB;ABB;CCC;CCC;DDD;DDD;DDD;DDD", "ABB;CCC;DDD;EEE"]  # by convolutions
 

@@ -6,7 +6,6 @@ of checkpoints from which to replay it.
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from nnlib._base.types import Array
 from nnlib.data.plane_features import features
 from nnlib.lessons.l14_playground.design import Design
 from nnlib.lessons.l14_playground.layout import Weight
+from nnlib.runs.trainer import Snapshot
 
 MOST_CHECKPOINTS = 1024  # with more than this, every second one is dropped
 
@@ -26,9 +26,7 @@ class Checkpoint(NamedTuple):
 
     epoch: int
     errors: tuple[float, float]
-    state: Array
-    optimizer: Any
-    shuffling: Any
+    snapshot: Snapshot
 
 
 class Run:
@@ -96,9 +94,7 @@ class Run:
 
     def errors(self) -> tuple[float, float]:
         """Return the training error and the test error, per record."""
-        training, test = (
-            float(self._trainer.objective.error(x, d)) / len(x) for x, d in self._sets
-        )
+        training, test = (float(self._trainer.error(x, d)) for x, d in self._sets)
         return training, test
 
     def accuracies(self) -> tuple[float, float]:
@@ -155,12 +151,11 @@ class Run:
         return getattr(self.net.layers[position], name), index
 
     def _keep_checkpoint(self) -> None:
-        spacing, trainer = 1 << (self.epoch // MOST_CHECKPOINTS).bit_length(), self._trainer
+        spacing = 1 << (self.epoch // MOST_CHECKPOINTS).bit_length()
         if self.epoch % spacing == 0:
             if len(self._checkpoints) >= MOST_CHECKPOINTS:
                 self._checkpoints = [k for k in self._checkpoints if k.epoch % spacing == 0]
-            moving = self.net.state.copy(), deepcopy(trainer.optimizer)
-            kept = Checkpoint(self.epoch, self.errors(), *moving, trainer.rng.bit_generator.state)
+            kept = Checkpoint(self.epoch, self.errors(), self._trainer.snapshot())
             self._checkpoints.append(kept)
 
     def _checkpoints_up_to(self, epoch: int) -> int:
@@ -171,10 +166,8 @@ class Run:
 
     def _restore(self, epoch: int) -> None:
         """Go to the last checkpoint that is not after an epoch."""
-        kept, trainer = self._checkpoint_before(epoch), self._trainer
-        self.epoch, self.net.state[...] = kept.epoch, kept.state
-        trainer.optimizer = deepcopy(kept.optimizer)
-        trainer.rng.bit_generator.state = kept.shuffling
+        self.epoch, _errors, snapshot = self._checkpoint_before(epoch)
+        self._trainer.restore(snapshot)
         self._use(self.settings_before(self.epoch))
         self._apply_edits()
 

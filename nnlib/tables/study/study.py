@@ -10,9 +10,9 @@ from nnlib._base.language import _
 from nnlib.data.preprocessing import Preprocessor
 from nnlib.network import Network, mlp
 from nnlib.optimizers import falling_rate
+from nnlib.runs.trainer import Trainer
 from nnlib.tables.study.plan import Plan
 from nnlib.tables.study.task import known
-from nnlib.training import Trainer
 
 MOST_INPUTS = 2000
 MOST_NUMBERS = 100_000_000  # rows × inputs

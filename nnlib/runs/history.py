@@ -1,0 +1,78 @@
+"""The errors of a run, epoch by epoch, and why it stopped."""
+
+from array import array
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from nnlib._base.language import _
+from nnlib._base.types import Array, Shape
+
+Reason: TypeAlias = Literal["epochs", "settled", "target", "early", "diverged"]
+
+
+class History:
+    """What happened in a run. Errors are means per record, taken after each epoch.
+
+    `stopped` is None while the run goes on, and then "epochs", "settled", "target", "early" or
+    "diverged". For a stack, the errors have a row per network, with NaN once it has diverged.
+    """
+
+    def __init__(self, stack: Shape, initial_error: Array) -> None:
+        self.initial_error = initial_error[()]
+        self.epochs = 0
+        self.stopped: Reason | None = None
+        self.diverged = np.zeros(stack, dtype=bool)
+        self.best_epoch: int | None = None  # counted from 1; the lowest validation error so far
+        self._stack, self._lowest = stack, np.inf
+        self._errors, self._validation_errors = array("d"), array("d")
+
+    def record(self, error: Array, validation_error: Array | None) -> None:
+        """Add one epoch."""
+        self._add(self._errors, error)
+        self.epochs += 1
+        if validation_error is not None:
+            self._add(self._validation_errors, validation_error)
+            if not self._stack and validation_error < self._lowest:
+                self.best_epoch, self._lowest = self.epochs, float(validation_error)
+
+    def _add(self, errors: "array[float]", error: Array) -> None:
+        errors.extend(np.where(self.diverged, np.nan, error) if self._stack else [float(error)])
+
+    def mark(self) -> dict[str, Any]:
+        """Return the history as it stands, for `go_to`. The errors are shared, not copied."""
+        return dict(vars(self))
+
+    def go_to(self, mark: dict[str, Any]) -> None:
+        """Take up a marked history. A list of errors only ever grows, so every mark stays true."""
+        kept = mark["epochs"] * mark["diverged"].size
+        vars(self).update(
+            mark, **{key: mark[key][:kept] for key in ("_errors", "_validation_errors")}
+        )
+
+    @property
+    def error(self) -> Array:
+        """The training error after each epoch."""
+        return np.array(self._errors).reshape(-1, *self._stack).T
+
+    @property
+    def validation_error(self) -> Array:
+        """The validation error after each epoch; empty if there were no validation records."""
+        return np.array(self._validation_errors).reshape(-1, *self._stack).T
+
+    def __repr__(self) -> str:
+        sentences = {
+            None: _("Trained up to epoch {epochs} so far."),
+            "epochs": _("Stopped at the limit, epoch {epochs}."),
+            "settled": _("Stopped at epoch {epochs}: the weights barely change."),
+            "target": _("Stopped at epoch {epochs}: the misclassification target is met."),
+            "early": _(
+                "Stopped early at epoch {epochs}, and restored the best weights, of epoch {best}."
+            ),
+            "diverged": _(
+                "Diverged in epoch {next}: the error grew without bound. The last sound weights "
+                "are kept. Lower the learning rate or the momentum, or scale the inputs."
+            ),
+        }
+        text = sentences[self.stopped]
+        return text.format(epochs=self.epochs, next=self.epochs + 1, best=self.best_epoch)
