@@ -29,8 +29,8 @@ def depth(seed: int = 0) -> Lab:
 
     def draw(axes: list[Axes], layers: int, f: str, scale: float, normalize: bool) -> Readout:
         net = deep_network(layers, f, scale, normalize, seed)
-        values = net.forward(x, np.random.default_rng(0))
-        gradients = Objective(net).backward(values, d)[::-1]  # one for each layer's output
+        values = nn.forward(net.layers, x, np.random.default_rng(0))
+        gradients = nn.backward(net.layers[:-1], values, values[-1] - d)  # δ = y − d at the output
         block = 3 if normalize else 2  # Dense, perhaps BatchNorm, and f
         spreads = [np.sqrt(z.var(axis=0).mean()) for z in values[block:-2:block]]
         deltas = [delta.std() for delta in gradients[:-1:block]]
