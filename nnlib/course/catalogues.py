@@ -2,7 +2,6 @@
 
 import ast
 import io
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from string import Formatter
@@ -10,12 +9,10 @@ from string import Formatter
 import nbformat
 from babel.messages import Catalog, mofile, pofile
 
-from nnlib import cell_labels
-from nnlib._base.language import LABEL, LOCALE, _
+from nnlib._base.language import LOCALE, _
+from nnlib.course import code_text
 
 PACKAGE = LOCALE.parent
-WORD = re.compile("[A-Za-z]{2}")
-SETTINGS = {"color", "ha", "va", "loc", "kind", "orientation", "xscale", "yscale", "linestyle"}
 
 
 def po_file(language: str) -> Path:
@@ -23,7 +20,7 @@ def po_file(language: str) -> Path:
 
 
 def template(lessons: list[Path]) -> Catalog:
-    """Collect every message of the library, and every label in the lessons' code."""
+    """Collect every message of the library, and the comments and strings of the lessons' code."""
     found = Catalog()
     for file in sorted(PACKAGE.rglob("*.py")):
         place = file.relative_to(PACKAGE.parent).as_posix()
@@ -31,8 +28,9 @@ def template(lessons: list[Path]) -> Catalog:
             found.add(message, locations=[(place, 0)])
     for lesson in lessons:
         for cell in nbformat.read(lesson, 4).cells:
-            for words in _labels(ast.parse(cell.source)) if cell.cell_type == "code" else []:
-                found.add(words, locations=[(f"notebooks/{lesson.name}", 0)], context=LABEL)
+            code = cell.source if cell.cell_type == "code" else ""
+            for context, words in code_text.messages(code, lesson.stem):
+                found.add(words, locations=[(f"notebooks/{lesson.name}", 0)], context=context)
     return found
 
 
@@ -56,13 +54,36 @@ def files(catalogue: Catalog) -> dict[Path, bytes]:
 
 
 def faults(catalogue: Catalog) -> Iterator[str]:
-    """Name each message that has no translation, or whose translation has other fields."""
+    """Name each message whose translation is missing, or would change what the code does."""
+    values: dict[tuple[str, str], str] = {}
     for message in filter(lambda message: message.id, catalogue):
-        english, translated = str(message.id), str(message.string or "")
+        context, english, translated = message.context, str(message.id), str(message.string or "")
+        where = f" ({context})" if context else ""
         if not translated or message.fuzzy:
-            yield _("No translation: {message!r}").format(message=english)
-        elif _fields(translated) != _fields(english):
-            yield _("The translation has other fields: {message!r}").format(message=english)
+            yield _("No translation: {message!r}").format(message=english) + where
+        elif not context:
+            if _fields(translated) != _fields(english):
+                yield _("The translation has other fields: {message!r}").format(message=english)
+        elif not code_text.fits(context, english, translated):
+            words = _("The translation has other fields, quotes or line breaks: {message!r}")
+            yield words.format(message=english) + where
+        elif context.startswith(code_text.VALUE):
+            first = values.setdefault((context, translated), english)
+            if first != english:
+                words = _("These need different translations: {first!r}, {second!r}")
+                yield words.format(first=first, second=english) + where
+
+
+def for_code(catalogue: Catalog) -> code_text.LookUp:
+    """Return the look-up for a lesson's code. Words with no usable translation stay English."""
+
+    def look_up(context: str, english: str) -> str:
+        message = catalogue.get(english, context)
+        translated = str(message.string or "") if message and not message.fuzzy else ""
+        usable = translated and code_text.fits(context, english, translated)
+        return translated if usable else english
+
+    return look_up
 
 
 def _fields(text: str) -> set[tuple[str | None, ...]] | None:
@@ -78,28 +99,3 @@ def _messages(module: ast.AST) -> Iterator[str]:
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         if isinstance(call.func, ast.Name) and call.func.id == "_":
             yield ast.literal_eval(call.args[0])
-
-
-def _labels(node: ast.AST) -> Iterator[str]:
-    """Yield the strings in a cell that may reach the screen. Names are translated as themselves."""
-    children = list(ast.iter_child_nodes(node))
-    words = ""
-    if isinstance(node, ast.JoinedStr):
-        words = cell_labels.template(node)
-        children = [part.value for part in node.values if isinstance(part, ast.FormattedValue)]
-    elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-        words = node.value
-    elif isinstance(node, ast.Subscript):
-        children = [node.value]
-    elif isinstance(node, ast.Call):
-        called = ast.unparse(node.func)
-        if called.startswith("nn.") and not cell_labels.SHOWING.fullmatch(called):
-            children = []
-    elif isinstance(node, ast.keyword) and node.arg in SETTINGS:
-        children = []
-    elif isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
-        children.remove(node.body[0])
-    if WORD.search(words):
-        yield words
-    for child in children:
-        yield from _labels(child)

@@ -11,12 +11,13 @@ from nnlib.course import catalogues, editions, notebooks
 
 def run(names: Sequence[str], language: str, accept: bool) -> int:
     """Update the named lessons and the catalogue. Return 1 while anything needs a translator."""
+    catalogue = catalogues.updated(language, notebooks.find([]))
+    look_up = catalogues.for_code(catalogue)
     faults: list[str] = []
     for lesson in notebooks.find(names):
-        edition = nbformat.writes(editions.in_step(lesson, language, accept)) + "\n"
+        edition = nbformat.writes(editions.in_step(lesson, language, look_up, accept)) + "\n"
         _store(editions.path_of(lesson, language), edition.encode())
-        faults += editions.faults(lesson, language)
-    catalogue = catalogues.updated(language, notebooks.find([]))
+        faults += editions.faults(lesson, language, look_up)
     for path, content in catalogues.files(catalogue).items():
         _store(path, content)
     faults += catalogues.faults(catalogue)

@@ -1,6 +1,5 @@
 """The Korean edition: in step with the English, complete, and drawable."""
 
-import ast
 import io
 import re
 from pathlib import Path
@@ -9,13 +8,11 @@ import matplotlib as mpl
 import nbformat
 import pytest
 from babel.messages import Catalog
-from IPython.core.interactiveshell import InteractiveShell
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import nnlib as nn
-from nnlib import cell_labels
 from nnlib._base import language
 from nnlib.course import catalogues, editions
 from nnlib.course.command import main
@@ -44,8 +41,9 @@ def texts(path):
 
 
 @every_lesson
-def test_the_code_is_the_same_and_the_text_is_up_to_date(lesson):
-    assert list(editions.faults(lesson, "ko")) == [], "run: python start.py translate"
+def test_the_edition_is_up_to_date(lesson, catalogue):
+    faults = editions.faults(lesson, "ko", catalogues.for_code(catalogue))
+    assert list(faults) == [], "run: python start.py translate"
     assert 'nn.set_language(\\"ko\\")' in editions.path_of(lesson, "ko").read_text("utf-8")
 
 
@@ -71,9 +69,8 @@ def test_links_to_headings_lead_somewhere(lesson, edition):
 def test_every_message_is_translated_and_compiled(catalogue):
     assert list(catalogues.faults(catalogue)) == []
     nn.set_language("ko")
-    for message in filter(lambda message: message.id, catalogue):
-        look_up = language.cell_label if message.context else language._
-        assert look_up(message.id) == message.string, "run: python start.py translate"
+    for message in filter(lambda message: message.id and not message.context, catalogue):
+        assert language._(message.id) == message.string, "run: python start.py translate"
 
 
 def test_a_missing_or_broken_translation_is_a_fault():
@@ -124,54 +121,31 @@ def test_error_messages_follow_the_language():
         nn.set_language("kr")
 
 
-def test_labels_in_cells_are_translated_for_display_only(monkeypatch, capsys):
-    korean = {"network": "신경망", "{0} of {1} right": "{1}개 중 {0}개", "sum u": "가중합 u"}
-    monkeypatch.setattr(cell_labels, "cell_label", lambda words: korean.get(words, words))
-    code = (
-        "scores = {'network': 3}\n"
-        "for name in scores:\n"
-        "    print(name, f'{scores[name]:02} of {4} right', f'[{name}]', len('network'), sep='|')\n"
-        "ax.set(xlabel='sum u', gid='network')"
-    )
-    names = {"ax": Figure().subplots()}
-    tree = ast.fix_missing_locations(cell_labels.Translating().visit(ast.parse(code)))
-    exec(compile(tree, "cell", "exec"), names)
-    assert capsys.readouterr().out == "신경망|4개 중 03개|[신경망]|7\n"
-    assert (names["ax"].get_xlabel(), names["ax"].get_gid()) == ("가중합 u", "network")
-    assert names["scores"] == {"network": 3}
+def test_changes_are_carried_across_by_id_and_stale_text_is_named(tmp_path, catalogue):
+    look_up = catalogues.for_code(catalogue)
 
-
-def test_english_cells_run_untouched(monkeypatch):
-    shell = InteractiveShell()
-    monkeypatch.setattr(cell_labels, "get_ipython", lambda: shell)
-    for chosen, count in [("ko", 1), ("ko", 1), ("en", 0)]:
-        nn.set_language(chosen)
-        assert len(shell.ast_transformers) == count
-
-
-def test_changes_are_carried_across_by_id_and_stale_text_is_named(tmp_path):
     def english(text, code):
         cells = [new_markdown_cell(text, id="text"), new_code_cell(code, id="code")]
         nbformat.write(new_notebook(cells=cells), lesson)
 
     def carry(**options):
-        nbformat.write(edition := editions.in_step(lesson, "ko", **options), korean)
+        nbformat.write(edition := editions.in_step(lesson, "ko", look_up, **options), korean)
         return edition
 
     lesson, korean = tmp_path / "01_a.ipynb", tmp_path / "ko" / "01_a.ipynb"
     korean.parent.mkdir()
     english("Hello", 'nn.set_language("en")')
     edition = carry(accept=True)
-    assert "cell text" in next(editions.faults(lesson, "ko"))  # still English
+    assert "cell text" in next(editions.faults(lesson, "ko", look_up))  # still English
     edition.cells[0].source = "안녕하세요"
     nbformat.write(edition, korean)
     carry(accept=True)
-    assert list(editions.faults(lesson, "ko")) == []
+    assert list(editions.faults(lesson, "ko", look_up)) == []
 
     english("Goodbye", 'nn.set_language("en")\n1 + 1')
-    assert len(list(editions.faults(lesson, "ko"))) == 2
+    assert len(list(editions.faults(lesson, "ko", look_up))) == 2
     assert [cell.source for cell in carry().cells] == ["안녕하세요", 'nn.set_language("ko")\n1 + 1']
-    [fault] = editions.faults(lesson, "ko")
+    [fault] = editions.faults(lesson, "ko", look_up)
     assert "cell text" in fault
 
 
