@@ -207,7 +207,7 @@ def train(
     """Train `net` in place on the inputs x and targets d, and return the history of the run.
 
     loss            "squared_error", "binary_cross_entropy" or "cross_entropy";
-                    by default, the partner of the output layer
+                    by default, the one that is paired with the output layer
     learning_rate   η: a number, or a `falling_rate` (0.1; with Adam 0.001)
     momentum        μ, from 0 to below 1 (0; with Adam 0.9)
     optimizer       "sgd" or "adam" ("sgd")
