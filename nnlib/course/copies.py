@@ -7,15 +7,18 @@ The digest covers the kind and source of every cell, and not the outputs.
 import hashlib
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from nnlib._base import files
 from nnlib._base.language import _
 from nnlib.course import CourseError
 
 STAMP_FORMAT = 1
+OPENING, CLOSING = b'{\n "cells": [', b"\n}"  # of every copy
 
 
 @dataclass
@@ -23,6 +26,7 @@ class Outcome:
     """The names of the files that `copy_lessons` wrote, and of those that it left behind."""
 
     copied: list[str] = field(default_factory=list)
+    mended: list[str] = field(default_factory=list)  # cut short, and so copied again
     outdated: list[str] = field(default_factory=list)  # made from another version of the lesson
     unknown: list[str] = field(default_factory=list)  # different, with no stamp to say why
     beside: list[str] = field(default_factory=list)  # written beside either of those
@@ -74,6 +78,7 @@ def describe(outcome: Outcome, folder: Path) -> str:
     if outcome.copied:
         lines.append(_("Lessons copied there now: {count}").format(count=len(outcome.copied)))
     for heading, names in [
+        (_("These lessons were cut short, and have been copied again:"), outcome.mended),
         (_("These lessons have a newer version. Your own are untouched:"), outcome.outdated),
         (_("These files differ from the course's lessons, or cannot be read:"), outcome.unknown),
         (_("The course's present versions are now beside your own:"), outcome.beside),
@@ -91,33 +96,40 @@ def _copy(lesson: Path, folder: Path, newer: bool, outcome: Outcome) -> None:
     notebook["metadata"]["nnlib"] = {"format": STAMP_FORMAT, "digest": present}
     content = (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
-    if _create(folder / lesson.name, content):
+    path = folder / lesson.name
+    if _is_half_a_copy(path):
+        remains = files.set_aside(path, ".damaged")
+        if remains.stat().st_size == 0:
+            remains.unlink()
+        outcome.mended.append(lesson.name)
+    with suppress(FileExistsError):
+        files.create(path, content)
         outcome.copied.append(lesson.name)
-    elif any(present in _digests(path) for path in folder.glob(f"{lesson.stem}*.ipynb")):
         return
-    elif newer:
-        names = (f"{lesson.stem}_new{n if n > 1 else ''}.ipynb" for n in count(1))
-        outcome.beside.append(next(name for name in names if _create(folder / name, content)))
+    if any(present in _digests(each) for each in folder.glob(f"{lesson.stem}*.ipynb")):
+        return
+    if newer:
+        names = (folder / f"{lesson.stem}_new{n if n > 1 else ''}.ipynb" for n in count(1))
+        outcome.beside.append(files.create_free(names, content).name)
     else:
-        stamped, _now = _digests(folder / lesson.name)
+        stamped, _now = _digests(path)
         (outcome.outdated if stamped else outcome.unknown).append(lesson.name)
 
 
-def _create(path: Path, content: bytes) -> bool:
-    """Write a new file, or return False if the name is taken."""
-    if os.path.lexists(path):  # asked first, for folders and dangling links on Windows
+def _is_half_a_copy(path: Path) -> bool:
+    """Whether a file is a copy without its end, in which nobody has worked.
+
+    If Jupyter has ever saved it, Jupyter's backups can restore it: a fresh copy would bury them.
+    """
+    backups = [f".~{path.name}", f".ipynb_checkpoints/{path.stem}-checkpoint.ipynb"]
+    if path.is_symlink() or any((path.parent / name).exists() for name in backups):
         return False
     try:
-        file = path.open("xb")
-    except FileExistsError:
+        content = path.read_bytes()
+    except OSError:
         return False
-    try:
-        with file:
-            file.write(content)
-    except BaseException:  # half a lesson would pass for the student's work from then on
-        path.unlink()
-        raise
-    return True
+    begun = OPENING.startswith(content[: len(OPENING)])
+    return begun and not content.rstrip().endswith(CLOSING) and _digests(path) == (None, None)
 
 
 def _digests(path: Path) -> tuple[str | None, str | None]:

@@ -13,6 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from PIL import Image
 
+from nnlib._base import files
 from nnlib._base.language import _
 from nnlib.course import CourseError, edition_in
 from nnlib.course.extension import keep_stills
@@ -54,16 +55,9 @@ def build(path: Path) -> str:
     if path.read_bytes() != before:
         raise CourseError(_("{} was saved while it ran. Build it again.").format(path))
     if after != before:
-        replace(path, after)
+        files.replace(path, after)
     outcome = _("unchanged") if after == before else _("updated")
     return f"{path.name}: {outcome} ({seconds:.1f} s, {len(after) / 1000:.0f} kB)"
-
-
-def replace(path: Path, content: bytes) -> None:
-    """Write a file whole or not at all."""
-    draft = path.with_name(path.name + ".part")
-    draft.write_bytes(content)
-    draft.replace(path)
 
 
 def write_figures(path: Path, folder: Path) -> str:
@@ -83,8 +77,8 @@ def write_figures(path: Path, folder: Path) -> str:
             message = _("{}: the cell tagged {} draws no picture.")
             raise CourseError(message.format(path, cell.metadata.tags))
         for name, picture in zip(_figures(cell), pictures, strict=False):
-            (folder / f"{name}.png").write_bytes(b64decode(picture["image/png"]))
-            (folder / f"{name}.svg").write_bytes(picture["image/svg+xml"].encode())
+            files.replace(folder / f"{name}.png", b64decode(picture["image/png"]))
+            files.replace(folder / f"{name}.svg", picture["image/svg+xml"].encode())
             names.append(name)
     return f"{path.name}: {', '.join(names) or _('no figures')}"
 

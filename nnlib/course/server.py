@@ -11,6 +11,8 @@ from pathlib import Path
 from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 
+from nnlib._base import files
+
 SETTINGS = Path(__file__).parent / "settings"
 
 
@@ -54,5 +56,5 @@ def _with_menus_in_korean() -> Path:
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     (folder / "overrides.d").mkdir(exist_ok=True)
     chosen = {"@jupyterlab/translation-extension:plugin": {"locale": "ko_KR"}}
-    (folder / "overrides.d" / "language.json").write_text(json.dumps(chosen))
+    files.replace(folder / "overrides.d" / "language.json", json.dumps(chosen).encode())
     return folder

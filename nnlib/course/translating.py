@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nbformat
 
+from nnlib._base import files
 from nnlib._base.language import _
 from nnlib.course import catalogues, editions, notebooks
 
@@ -28,5 +29,5 @@ def run(names: Sequence[str], language: str, accept: bool) -> int:
 def _store(path: Path, content: bytes) -> None:
     if not path.exists() or path.read_bytes() != content:
         path.parent.mkdir(exist_ok=True)
-        notebooks.replace(path, content)
+        files.replace(path, content)
         print(_("Updated {file}").format(file=path))

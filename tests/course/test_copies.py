@@ -100,7 +100,7 @@ def test_added_and_deleted_lessons_are_copied_and_withdrawn_ones_kept(copy, sour
 LATER_FORMAT = json.dumps({"cells": [], "metadata": {"nnlib": {"format": 2}}}).encode()
 
 
-@pytest.mark.parametrize("content", [b"", b"\xff{", b"[]", b'{"metadata": 1}', LATER_FORMAT])
+@pytest.mark.parametrize("content", [b"\xff{", b"[]", b'{"metadata": 1}', LATER_FORMAT])
 def test_a_file_that_cannot_be_understood_is_reported_and_kept(copy, folder, content):
     (folder / "00_a.ipynb").write_bytes(content)
     assert "cannot be read:\n  00_a.ipynb" in copy()
@@ -116,10 +116,24 @@ def test_a_copy_made_by_hand_and_the_originals_are_left_unstamped(copy, source, 
     assert contents(source) == originals
 
 
-def test_an_interrupted_copy_leaves_no_half_lesson(tmp_path):
-    with pytest.raises(TypeError):
-        copies._create(tmp_path / "00_a.ipynb", "text cannot be written as bytes")
-    assert not contents(tmp_path)
+@pytest.mark.parametrize("length", [0, 5, 100, -3])
+def test_half_a_copy_is_made_whole_and_its_remains_are_kept(copy, source, folder, length):
+    half = (folder / "00_a.ipynb").read_bytes()[:length]
+    (folder / "00_a.ipynb").write_bytes(half)
+    write(source / "00_a.ipynb", "a = 2")  # the half is of an earlier version
+    assert "copied again:\n  00_a.ipynb" in copy()
+    assert nbformat.read(folder / "00_a.ipynb", 4).cells[0].source == "a = 2"
+    assert contents(folder).get("00_a.ipynb.damaged") == (half or None)
+    assert "00_a" not in copy()
+
+
+@pytest.mark.parametrize("backup", [".~00_a.ipynb", ".ipynb_checkpoints/00_a-checkpoint.ipynb"])
+def test_half_a_lesson_that_jupyter_can_restore_is_left_alone(copy, folder, backup):
+    (folder / backup).parent.mkdir(exist_ok=True)
+    (folder / "00_a.ipynb").rename(folder / backup)
+    (folder / "00_a.ipynb").touch()
+    assert "cannot be read:\n  00_a.ipynb" in copy()
+    assert (folder / "00_a.ipynb").read_bytes() == b""
 
 
 def test_a_folder_that_cannot_be_made_is_explained(source, capsys):

@@ -1,5 +1,6 @@
 """The PDF files of a class: all of them, or none."""
 
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 from tqdm import tqdm
 
+from nnlib._base import files
 from nnlib._base.language import _
 from nnlib.exercises.worksheets import fonts
 from nnlib.exercises.worksheets.problem import problem_for, tidy
@@ -51,11 +53,11 @@ def write(
         )
 
     sheet, key = Sheet(title, exam=exam), Sheet(title, key=True)
-    files = {folder / "sheets.pdf": numbers}
+    owners = {folder / "sheets.pdf": numbers}
     if separate:
-        files = {folder / "sheets" / file_name(number): [number] for number in numbers}
-    files[folder / "key.pdf"] = numbers
-    for path in files:
+        owners = {folder / "sheets" / file_name(number): [number] for number in numbers}
+    owners[folder / "key.pdf"] = numbers
+    for path in owners:
         if path.exists() or path.is_symlink():
             message = _("{path} already exists. Move it away, or name another folder with --out.")
             raise FileExistsError(message.format(path=path))
@@ -65,20 +67,26 @@ def write(
     sample = [*sheet.pages(problems[numbers[0]]), *key.pages(problems[numbers[0]])]
     wording = [text.words for page in sample for text in page.texts]
     korean = fonts.korean_for("".join(wording + numbers))
+    documents = {path: io.BytesIO() for path in owners}
+    with tqdm(total=2 * len(numbers), delay=2, leave=False, disable=None) as bar:
+        for path, document in documents.items():
+            layout = key if path == folder / "key.pdf" else sheet
+            canvas = _canvas(document, layout.title)
+            for number in owners[path]:
+                for page in layout.pages(problems[number]):
+                    page.print(canvas, korean)
+                bar.update()
+            canvas.save()
+    return _save(documents, folder)
+
+
+def _save(documents: dict[Path, io.BytesIO], folder: Path) -> list[Path]:
     made: list[Path] = []
     try:
-        with tqdm(total=2 * len(numbers), delay=2, leave=False, disable=None) as bar:
-            for path, owners in files.items():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with path.open("xb") as file:
-                    made.append(path)
-                    layout = key if len(made) == len(files) else sheet
-                    canvas = _canvas(file, layout.title)
-                    for number in owners:
-                        for page in layout.pages(problems[number]):
-                            page.print(canvas, korean)
-                        bar.update()
-                    canvas.save()
+        for path, document in documents.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            files.create(path, document.getvalue())
+            made.append(path)
     except BaseException as error:
         for path in made:
             with suppress(OSError):

@@ -3,13 +3,12 @@
 import csv
 import os
 import re
-from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from nnlib._base import files
 from nnlib._base.language import _
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -35,33 +34,23 @@ def save_csv(table: pd.DataFrame, path: str | os.PathLike[str]) -> Path:
 
 def save_new(data: bytes, path: str | os.PathLike[str]) -> Path:
     """Write a file under the first of its names that is free."""
-    names = _names(Path(path))
-    while True:
-        name = next(names)
-        try:
-            with name.open("xb") as file:
-                file.write(data)
-        except OSError as error:
-            if os.path.lexists(name) and isinstance(error, FileExistsError | PermissionError):
-                continue
-            message = _("{name!r} could not be saved: {cause}. Check its folder.")
-            raise OSError(message.format(name=str(name), cause=error.strerror)) from None
-        return name
+    try:
+        return files.create_free(files.numbered(Path(path)), data)
+    except OSError as error:
+        message = _(
+            "{name!r} could not be saved: {cause}. Check its folder, and that the disk has room."
+        )
+        raise OSError(message.format(name=str(path), cause=error.strerror)) from None
 
 
 def place_for(data: bytes, path: Path) -> Path:
     """Return the first of a file's names that is free, or already holds these very bytes."""
     return next(
         name
-        for name in _names(path)
+        for name in files.numbered(path)
         if not os.path.lexists(name)
         or (name.is_file() and name.stat().st_size == len(data) and name.read_bytes() == data)
     )
-
-
-def _names(path: Path) -> Iterator[Path]:
-    yield path
-    yield from (path.with_stem(f"{path.stem} ({n})") for n in count(2))
 
 
 def _as_text(cell: Any) -> Any:
