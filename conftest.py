@@ -1,5 +1,6 @@
 """Which tests run, and how they are shared out among processes."""
 
+import gc
 import os
 
 import pytest
@@ -59,6 +60,18 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.xdist_group("install"))
         elif BROWSER in item.path.parents:
             item.add_marker(pytest.mark.xdist_group("browser"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keep imported modules from the garbage collector, which figures set going all the time."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(10_000)
+        gc.enable()
 
 
 @pytest.hookimpl(wrapper=True)

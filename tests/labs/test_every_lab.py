@@ -84,13 +84,13 @@ def test_a_broken_number_is_noticed(words):
 
 
 @every_lab
-@pytest.mark.parametrize("end", [0, -1])
-def test_all_controls_at_one_end_together(name, end):
+def test_all_controls_at_one_end_together(name):
     lab = getattr(nn.labs, name)()
-    move(lab, **{key: ends(control)[end] for key, control in lab.controls.items() if ends(control)})
-    figure = lab.figure()
-    texts = [text.get_text() for text in figure.findobj(Text)]
-    assert figure.axes and list(filter(NOT_A_NUMBER.search, texts)) == []
+    for end in (0, -1):
+        move(lab, **{key: ends(each)[end] for key, each in lab.controls.items() if ends(each)})
+        figure = lab.figure()
+        texts = [text.get_text() for text in figure.findobj(Text)]
+        assert figure.axes and list(filter(NOT_A_NUMBER.search, texts)) == []
 
 
 @every_lab

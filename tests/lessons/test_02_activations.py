@@ -26,15 +26,15 @@ def test_tangent_readout(function, u, words):
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
-@pytest.mark.parametrize("u", [-6, -0.7, 1.3, 6])
-def test_the_tangent_touches_the_curve_inside_the_panel(function, u):
-    f = FUNCTIONS[function][0]
-    curve, slopes = nn.labs.tangent(function).set(u=u).figure().axes
-    (x0, z0), (x1, z1) = curve.lines[-2].get_xydata()
-    assert (z1 - z0) / (x1 - x0) == pytest.approx((f(u + 1e-6) - f(u - 1e-6)) / 2e-6, abs=1e-6)
-    assert (z0 + z1) / 2 == pytest.approx(f(u))
-    for ax in (curve, slopes):
-        assert ax.viewLim.contains(*ax.lines[-1].get_xydata()[0])
+def test_the_tangent_touches_the_curve_inside_the_panel(function):
+    f, lab = FUNCTIONS[function][0], nn.labs.tangent(function)
+    for u in (-6, -0.7, 1.3, 6):
+        curve, slopes = lab.set(u=u).figure().axes
+        (x0, z0), (x1, z1) = curve.lines[-2].get_xydata()
+        assert (z1 - z0) / (x1 - x0) == pytest.approx((f(u + 1e-6) - f(u - 1e-6)) / 2e-6, abs=1e-6)
+        assert (z0 + z1) / 2 == pytest.approx(f(u))
+        for ax in (curve, slopes):
+            assert ax.viewLim.contains(*ax.lines[-1].get_xydata()[0])
 
 
 def test_an_unknown_function_is_named_with_a_cure():

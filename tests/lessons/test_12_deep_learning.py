@@ -1,5 +1,7 @@
 """The labs of lesson 12, and what the lesson says about them."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -61,11 +63,11 @@ def test_the_cures_work_as_the_lesson_says():
     assert twenty.mean() < two.mean() - 0.1
 
 
-@pytest.mark.parametrize("f", ["logistic", "tanh", "relu", "prelu"])
-@pytest.mark.parametrize("scale", [0.2, 4])
-def test_the_deepest_networks_are_shown_at_either_end_of_the_scale(f, scale):
-    for lab in (nn.labs.depth(), nn.labs.deep_training()):
-        assert lab.set(layers=20, f=f, scale=scale).error is None
+@pytest.mark.parametrize("name", ["depth", "deep_training"])
+def test_the_deepest_networks_are_shown_at_either_end_of_the_scale(name):
+    lab = getattr(nn.labs, name)()
+    for f, scale in product(["logistic", "tanh", "relu", "prelu"], [0.2, 4]):
+        assert lab.set(layers=20, f=f, scale=scale).error is None, (f, scale)
 
 
 @pytest.mark.parametrize(
