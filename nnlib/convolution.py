@@ -4,8 +4,9 @@ Inside a layer the records go last. One pixel of all the records then lies toget
 a window is cut out in a few long copies instead of very many short ones.
 """
 
+from collections.abc import Iterable
 from itertools import product
-from math import prod
+from math import ceil, prod
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -15,13 +16,16 @@ from nnlib._base import checks, layer_checks
 from nnlib._base.types import Array, Random, Shape
 from nnlib.layers import Layer, Weighted
 
+PATCHES_AT_ONCE = 2**24  # numbers; a larger job is done in strips, so that memory stays small
+
 
 class ImageLayer(Layer):
     """A layer that takes images. Grey ones may leave out their single channel."""
 
     def __call__(self, x: ArrayLike) -> Array:
         z = checks.numbers(x, "x")
-        return self.forward(layer_checks.given_alone(self, z[..., None] if z.ndim == 3 else z))
+        z = layer_checks.grey_images(z) if z.ndim == 3 else z
+        return self.forward(layer_checks.given_alone(self, z))
 
     def _positions(self, shape: Shape, size: int, stride: int, padding: int = 0) -> Shape:
         """Count the rows and columns of places where a window fits."""
@@ -36,7 +40,7 @@ class Conv2D(ImageLayer, Weighted):
     over the image with `padding` zeros added on each side.
     """
 
-    _kept: tuple[Array, Array] | None = None
+    _kept: tuple[Array, list[Array]] | None = None
 
     def __init__(
         self, in_channels: int, filters: int, size: int, stride: int = 1, padding: int = 0
@@ -49,12 +53,15 @@ class Conv2D(ImageLayer, Weighted):
 
     def forward(self, z: Array) -> Array:
         """u = Wᵀ patch + b, at every position."""
-        u = self.w.reshape(*self.stack, 1, 1, -1, self.filters).mT @ self._patches(z)
+        w = self.w.reshape(*self.stack, 1, 1, -1, self.filters)
+        strips = [w.mT @ patches for patches in self._patches(z)]
+        u = strips[0] if len(strips) == 1 else np.concatenate(strips, axis=-4)
         u += self.b[..., None, None, :, None]
         return _records_first(u)
 
     def forward_training(self, z: Array, rng: Random) -> Array:
-        self._kept = z, self._patches(z)  # to save cutting them out again for the gradient
+        if z.size * self.size**2 <= PATCHES_AT_ONCE:
+            self._kept = z, list(self._patches(z))  # to save cutting them out for the gradient
         return self.forward(z)
 
     def backward(self, z: Array, u: Array, du: Array) -> Array:
@@ -68,18 +75,24 @@ class Conv2D(ImageLayer, Weighted):
 
     def find_gradients(self, z: Array, du: Array) -> None:
         """∂E/∂W = patch δᵀ and ∂E/∂b = δ, both summed over the positions and the records."""
-        du, patches, self._kept = _records_last(du), self._patches(z), None
-        self.dw[...] = (patches @ du.mT).sum(axis=(-4, -3)).reshape(self.w.shape)
+        du, self.dw[...], top = _records_last(du), 0, 0
+        for patches in self._patches(z):
+            rows = patches.shape[-4]
+            deltas, top = du[..., top : top + rows, :, :, :], top + rows
+            self.dw[...] += (patches @ deltas.mT).sum(axis=(-4, -3)).reshape(self.w.shape)
         self.db[...] = du.sum(axis=(-4, -3)).sum(axis=-1)
+        self._kept = None
 
-    def _patches(self, z: Array) -> Array:
-        """Return (rows, columns, size·size·channels, records): each patch is a column."""
+    def _patches(self, z: Array) -> Iterable[Array]:
+        """Return strips (rows, columns, size·size·channels, records): each patch is a column."""
         if self._kept and self._kept[0] is z:
             return self._kept[1]
         windows = sliding_window_view(self._padded(z), (self.size, self.size), axis=(-4, -3))
         windows = windows[..., :: self.stride, :: self.stride, :, :, :, :]
         windows = np.moveaxis(windows, (-2, -1), (-4, -3))  # in the order of w's axes
-        return windows.reshape(*windows.shape[:-4], -1, windows.shape[-1])
+        count = min(ceil(windows.size / PATCHES_AT_ONCE), windows.shape[-6])
+        strips = np.array_split(windows, count, axis=-6)
+        return (strip.reshape(*strip.shape[:-4], -1, strip.shape[-1]) for strip in strips)
 
     def _padded(self, z: Array) -> Array:
         p = self.padding
@@ -87,7 +100,8 @@ class Conv2D(ImageLayer, Weighted):
 
     def output_shape(self, shape: Shape) -> Shape:
         layer_checks.channels(self, shape)
-        return (*self._positions(shape, self.size, self.stride, self.padding), self.filters)
+        rows, columns = self._positions(shape, self.size, self.stride, self.padding)
+        return layer_checks.maps(self, (rows, columns, self.filters))
 
     def __repr__(self) -> str:
         stride = f", stride={self.stride}" if self.stride != 1 else ""

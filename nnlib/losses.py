@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib._base import checks, score_checks
+from nnlib._base import checks, frames, score_checks
 from nnlib._base.arrays import row_sums, safe_for_exp
 from nnlib._base.types import Array
 from nnlib.activations import Identity, Logistic, Softmax
@@ -33,6 +33,12 @@ class Loss:
     def check(self, values: Array, name: str) -> None:
         """Refuse outputs or targets for which this error has no meaning."""
 
+    def shortcut(self, layers: Sequence[Layer]) -> tuple[Sequence[Layer], "Loss"]:
+        """If the last layer and this error are a pair, move that layer into the error."""
+        if type(PAIRS.get(type(layers[-1]))) is type(self):  # a subclass has a formula of its own
+            return layers[:-1], FromSums(layers[-1], self)
+        return layers, self
+
     def __call__(self, y: ArrayLike, d: ArrayLike) -> float:
         y, d = self._paired(y, d)
         self.check(y, "y")
@@ -48,7 +54,7 @@ class Loss:
 
     def _paired(self, y: ArrayLike, d: ArrayLike, name: str = "y") -> tuple[Array, Array]:
         one_row = isinstance(self, CrossEntropy) or np.shape(d) == (1, np.size(y))
-        y = checks.records(y, None if one_row else 1, np.float64, name)
+        y, d = checks.records(y, None if one_row else 1, np.float64, name), frames.targets_of(y, d)
         d = checks.targets(d, y.shape, np.float64)
         self.check(d, "d")
         return y, d
@@ -148,10 +154,3 @@ PAIRS: dict[type[Layer], Loss] = {
 def usual_loss(output: Layer) -> Loss:
     """Return the error that is paired with an output layer, or else the squared error."""
     return next((loss for f, loss in PAIRS.items() if isinstance(output, f)), squared_error)
-
-
-def shortcut(layers: Sequence[Layer], loss: Loss) -> tuple[Sequence[Layer], Loss]:
-    """If the last layer and the error are a pair, move that layer into the error."""
-    if type(PAIRS.get(type(layers[-1]))) is type(loss):  # a subclass has a formula of its own
-        return layers[:-1], FromSums(layers[-1], loss)
-    return layers, loss

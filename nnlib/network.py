@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from nnlib._base import checks, layer_checks
+from nnlib._base import checks, frames, layer_checks
 from nnlib._base.storage import Storage
 from nnlib._base.types import Array, Random, Shape
 from nnlib.activations import Activation, Maxout, activation
@@ -45,6 +45,8 @@ class Network:
     """
 
     stack: Shape = ()  # (networks,) when several run side by side
+    columns: frames.Names = None  # of the tables that it was trained on, if it was
+    target_columns: frames.Names = None
 
     def __init__(
         self,
@@ -68,9 +70,10 @@ class Network:
 
     def records(self, x: ArrayLike, name: str = "x") -> Array:
         """Return x as an array that fits this network, or say why it does not fit."""
+        x = frames.by_name(x, self.columns, name)
         x = checks.records(x, _inputs(self.storage.layers), self.dtype, name)
         if x.ndim == 3 and not isinstance(self.layers[0], Dense):
-            x = x[..., None]  # grey images have one channel
+            x = layer_checks.grey_images(x)
         self.shapes(x)
         return x
 
@@ -135,6 +138,10 @@ class Network:
 
     def _gather(self, known: Sequence[object]) -> Storage:
         return Storage(self.layers, self.dtype)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        layer_checks.network_attribute(self, name)
+        super().__setattr__(name, value)
 
     def __getitem__(self, i: int) -> "Network":
         raise layer_checks.not_a_stack()

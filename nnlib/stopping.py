@@ -3,7 +3,7 @@
 import numpy as np
 
 from nnlib._base.types import Array
-from nnlib.metrics import classify
+from nnlib.metrics import accuracy
 
 RUNAWAY = 1e12  # an error this many times the first one has diverged, finite or not
 
@@ -15,7 +15,7 @@ def has_settled(before: Array, after: Array, min_change: float) -> bool:
 
 def has_reached(y: Array, d: Array, target: float) -> bool:
     """Tell whether the share of misclassified records is down to the target."""
-    return bool(np.mean(classify(y) != classify(d)) <= target)
+    return round(1 - accuracy(y, d), 12) <= target
 
 
 def has_stalled(epoch: int, best_epoch: int, patience: int) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 from nnlib._base.arrays import one_over
 from nnlib._base.types import Array, Random
 from nnlib.backprop import backward
-from nnlib.losses import Loss, shortcut
+from nnlib.losses import Loss
 from nnlib.network import Network, forward, predict
 from nnlib.optimizers import Amount, Optimizer
 
@@ -25,7 +25,7 @@ def descend(
     eta: Amount, mu: Amount, rng: Random, penalty: Penalty | None = None, summed: bool = False,
 ) -> None:  # fmt: skip
     """Take one step against the gradient for each batch."""
-    layers, loss = shortcut(net.layers, loss)
+    layers, loss = loss.shortcut(net.layers)
     flat = net.storage  # every layer's w and dw, in two flat arrays
     w, g = flat.parameters, flat.gradient
     for x, d in batches:
@@ -46,6 +46,6 @@ def batches(x: Array, d: Array, order: Array, edges: Iterable[int]) -> Iterator[
 
 def mean_error(net: Network, x: Array, d: Array, loss: Loss) -> Array:
     """Return E per record: one number, or one for each network of a stack."""
-    layers, loss = shortcut(net.layers, loss)
+    layers, loss = loss.shortcut(net.layers)
     terms = loss.terms(predict(net, layers, x), d)
     return terms.reshape(*net.stack, -1).sum(axis=-1, dtype=np.float64) / len(x)

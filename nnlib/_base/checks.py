@@ -68,7 +68,11 @@ def labels(values: Array, name: str, classes: int | None = None) -> Array:
 
 def one_hot(d: ArrayLike, classes: int | None = None) -> Array:
     """Turn labels into rows that hold 1 for the true class and 0 for the others."""
-    true = labels(numbers(d, "d").ravel(), "d", classes)
+    d = numbers(d, "d")
+    if d.size != max(d.shape, default=1):
+        message = _("one_hot takes a label for each record, but d has shape {shape}.")
+        raise ValueError(message.format(shape=d.shape))
+    true = labels(d.ravel(), "d", classes)
     return (true[:, None] == np.arange(classes or true.max() + 1)).astype(np.float64)
 
 

@@ -13,6 +13,7 @@ from nnlib._base.own_layers import is_own
 from nnlib._base.types import Array, Shape
 
 MOST_WEIGHTS = 50_000_000
+MOST_IN_MAPS = 100_000_000
 
 # The shape of one record, as it reaches a layer
 
@@ -52,6 +53,31 @@ def image(layer: Any, shape: Shape, size: int, padding: int = 0) -> None:
                 "If x is a single image, give it as x[None]."
             ).format(layer=layer, height=shape[0], width=shape[1])
         )
+
+
+def grey_images(x: Array) -> Array:
+    """Give (records, height, width) its one channel, unless it looks like a single picture."""
+    if x.shape[2] in (1, 3, 4) and min(x.shape[:2]) > 8:
+        raise ValueError(
+            _(
+                "x has shape {shape}, which looks like one image with {channels} colour "
+                "channel(s). Give it as x[None], to a first layer of {channels} channel(s). If it "
+                "really holds {records} narrow grey images, give x[..., None]."
+            ).format(shape=x.shape, channels=x.shape[2], records=len(x))
+        )
+    return x[..., None]
+
+
+def maps(layer: Any, shape: Shape) -> Shape:
+    """Return the shape of one record's feature maps, unless they would fill the memory."""
+    if prod(shape) > MOST_IN_MAPS:
+        raise ValueError(
+            _(
+                "{layer} would make {count:,} numbers from one image, over the limit of {most:,}. "
+                "Shrink the image first, as with x[:, ::4, ::4], or use fewer filters."
+            ).format(layer=layer, count=prod(shape), most=MOST_IN_MAPS)
+        )
+    return shape
 
 
 def channels(layer: Any, shape: Shape) -> None:
@@ -112,11 +138,30 @@ def not_too_many_weights(shape: Shape) -> None:
 
 
 def new_attribute(layer: Any, name: str) -> None:
-    """Refuse `layer.W = …` once a layer of the library has its parameters: nothing would use it."""
-    if layer.learned and hasattr(layer, layer.learned[-1]) and not is_own(type(layer)):
+    """Refuse `layer.W = …` on a finished layer of the library: nothing would use it."""
+    if is_own(type(layer)):
+        return
+    if layer.learned and hasattr(layer, layer.learned[-1]):
         known = [*layer.learned, *layer.running]
         part = _("a parameter of {layer}").format(layer=layer)
         raise AttributeError(checks.unknown_name(name, known, part))
+    if "stack" in vars(layer):  # it has joined a network
+        message = _(
+            "{layer} has no {name} to set. An activation counts as a layer, so the weights are "
+            "in every second one: net.layers[0].w, net.layers[2].w, and so on."
+        )
+        raise AttributeError(message.format(layer=layer, name=name))
+
+
+def network_attribute(net: Any, name: str) -> None:
+    """Refuse `net.w = …` or `net.learning_rate = …` on a finished network, for the same reason."""
+    known = name[0] == "_" or name in vars(net) or hasattr(type(net), name)
+    if not known and "_storage" in vars(net) and not is_own(type(net)):
+        message = _(
+            "A network has no {name} to set. Its weights are in its layers, as in net.layers[0].w, "
+            "and settings go to nn.train, as in learning_rate=0.1."
+        )
+        raise AttributeError(message.format(name=name))
 
 
 def gradient(layer: Any, name: str, value: ArrayLike | None, shape: Shape) -> Array:
@@ -164,12 +209,15 @@ def can_join(given: Sequence[Any], stack: Shape) -> None:
             getattr(layer, name, None) is not None for name in layer.learned
         )
         if not listed or (not names and "find_gradients" in vars(type(layer))):
-            raise TypeError(
-                _(
-                    'List the parameters of {layer} in its class, as in learned = ("w", "b"), '
-                    "and give each its first values in __init__."
-                ).format(layer=type(layer).__name__)
-            )
+            raise unlisted(layer)
+
+
+def unlisted(layer: Any) -> TypeError:
+    message = _(
+        'List the parameters of {layer} in its class, as in learned = ("w", "b"), '
+        "and give each its first values in __init__."
+    )
+    return TypeError(message.format(layer=type(layer).__name__))
 
 
 def floats(dtype: DTypeLike) -> np.dtype[Any]:

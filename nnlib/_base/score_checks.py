@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from nnlib._base import checks, frames
 from nnlib._base.language import _
 from nnlib._base.types import Array
 
@@ -40,17 +42,69 @@ def class_probabilities(loss: Any, values: Array, name: str) -> None:
         )
 
 
-def classes(d: Array) -> None:
-    """Refuse to count misclassified records when the targets are quantities."""
-    if not np.isin(d.round(), (0, 1)).all():
-        raise ValueError(
-            _(
-                "target_misclassification needs targets that are classes, but d holds "
-                "quantities. Stop by min_change, patience or epochs instead."
+def outputs_to_classify(y: ArrayLike, cutoff: float) -> Array:
+    """Return outputs with a row per record. A flat list is one row if it looks like softmax's."""
+    flat, y = np.ndim(y) == 1, checks.records(y, 1, name="y")
+    if flat and cutoff == 0.5 and len(y) > 1 and _add_up_to_one(y.T) and (y % 1).any():
+        if len(y) == 2:
+            raise ValueError(
+                _(
+                    "These could be the two outputs of one record, or one output for each of two. "
+                    "Give one record as y[None, :], or two as y[:, None]."
+                )
             )
-        )
+        y = y.T
+    if cutoff != 0.5 and y.shape[-1] > 2:
+        raise ValueError(_("A cut-off needs two classes. Of more, the largest output wins."))
+    return y[..., 1:] if cutoff != 0.5 and y.shape[-1] == 2 else y
 
 
-def one_network(y: Array) -> None:
+def predicted_and_true(
+    y: ArrayLike, d: ArrayLike, one_question: bool = False
+) -> tuple[Array, Array, int]:
+    """Return the classes that y and d stand for, a column for each question, and their number."""
+    given_labels = np.ndim(y) == 1 or np.asarray(y).dtype.kind in "iub"
+    y, d = checks.records(y, 1, name="y"), checks.records(frames.targets_of(y, d), 1, name="d")
     if y.ndim != 2:
         raise ValueError(_("y must have a row per record. Score a stack's networks one by one."))
+    cutoff = 0.5
+    if d.min() < 0 and (abs(d) == 1).all():  # no and yes, for a tanh output
+        cutoff, d = 0, (d + 1) / 2
+    elif d.shape[1] == 1 and (d % 1).any() and _softened(d):
+        d = d.round()
+
+    if y.shape[1] > 1:
+        d = checks.targets(d.ravel() if 1 in d.shape else d, y.shape, np.float64)
+        if _add_up_to_one(d) or (_softened(d) and _add_up_to_one(d.round())):
+            return y.argmax(axis=1)[:, None], d.argmax(axis=1)[:, None], y.shape[1]
+        if one_question or not _softened(d):
+            raise ValueError(
+                _(
+                    "The rows of d do not each name one class. Score the outputs one by one, as "
+                    "y[:, 0] and d[:, 0], and use nn.rmse for a quantity."
+                )
+            )
+        return (y > cutoff).astype(np.intp), d.round().astype(np.intp), 2
+
+    predicted, classes = (y > cutoff).astype(np.intp), 2
+    if given_labels and cutoff and (y == y.round()).all():
+        predicted = checks.labels(y, "y")
+        highest = max(predicted.max(), checks.labels(d.round(), "d").max())
+        classes = max(2, d.shape[1], int(highest) + 1)
+    true = checks.targets(d, (len(y), classes), np.float64).argmax(axis=1)
+    return predicted, true[:, None], classes
+
+
+def are_classes(d: Array) -> bool:
+    """Tell whether targets name classes, and not quantities."""
+    return bool((abs(d) == 1).all()) or _softened(d) or (d.shape[-1] > 1 and _add_up_to_one(d))
+
+
+def _softened(d: Array) -> bool:
+    """Tell whether d holds only a no and a yes: 0 and 1, or such as 0.1 and 0.9."""
+    no, yes = d[d < 0.5], d[d >= 0.5]
+    return bool(d.min() >= 0 and d.max() <= 1 and (no == no[:1]).all() and (yes == yes[:1]).all())
+
+
+def _add_up_to_one(rows: Array) -> bool:
+    return bool(rows.min() >= 0 and np.abs(rows.sum(axis=-1) - 1).max() < 1e-5)

@@ -129,7 +129,9 @@ class Preprocessor:
         return self.inputs(table), self.targets(table)
 
     def predictions(self, y: ArrayLike, cutoff: float = 0.5) -> Array:
-        """Turn a network's outputs into the target's own units, or the names of its classes."""
+        """Turn outputs into the target's own units, and outputs or labels into classes' names."""
+        if len(self.classes) > 2 and np.ndim(y) == 1 and np.asarray(y).dtype.kind in "iu":
+            y = checks.one_hot(y, len(self.classes))  # labels, as from nn.classify
         y = checks.records(y, self.outputs, np.float64, "y")
         if y.shape[-1] not in (self.outputs, len(self.classes)):
             raise ValueError(

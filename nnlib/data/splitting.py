@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nnlib._base import checks
+from nnlib._base import checks, frames
 from nnlib._base.language import _
 from nnlib._base.types import Array
 
@@ -30,10 +30,11 @@ def split(
     """
     n = _length(x, "x")
     if d is not None:
+        d = frames.targets_of(x, d)
         _length(d, "d", n)
     rng = np.random.default_rng(checks.count(seed, "seed", 0))
     order = rng.permutation(n) if shuffle else np.arange(n)
-    places = np.arange(n)
+    places, stratify = np.arange(n), frames.targets_of(x, stratify)
     if stratify is not None:
         if not shuffle:
             raise ValueError(_("Rows kept in order cannot be stratified. Leave out stratify."))

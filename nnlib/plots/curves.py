@@ -79,7 +79,10 @@ def error_curves(
 
     In a lab, give `limits` and `least` (the shortest axis, in epochs), so that the axes keep still.
     """
-    runs = {_("training"): histories} if isinstance(histories, History) else histories
+    if isinstance(histories, History):
+        runs = {_("training, mean of batches") if histories.averaged else _("training"): histories}
+    else:
+        runs = dict(histories)
     for (name, history), colour in zip(runs.items(), style.SERIES * len(runs), strict=False):
         curve(ax, np.r_[history.initial_error, history.error], 0, color=colour, label=name)
     validated = isinstance(histories, History) and histories.validation_error.size > 0

@@ -1,25 +1,33 @@
 """The settings of a training run, checked whenever one is given or changed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnlib._base import checks
+from nnlib._base import checks, score_checks
 from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.network import Network
-from nnlib.normalization import BatchNorm
 from nnlib.optimizers import OPTIMIZERS, Schedule
-from nnlib.runs.stacks import layers_of_first
 
 
-@dataclass(kw_only=True)
+class Situation(NamedTuple):
+    """What decides which settings make sense in a run."""
+
+    stacked: bool
+    validated: bool
+    normalizes: bool
+    d: Array
+
+
+@dataclass
 class Settings:
     """See `train` for what each one means."""
 
+    _situation: Situation = field(repr=False, compare=False)
     learning_rate: "float | list[float] | Schedule | None" = None
     momentum: float | list[float] | None = None
     optimizer: str = "sgd"
@@ -34,42 +42,35 @@ class Settings:
     patience: int | None = None
 
     def __setattr__(self, name: str, value: Any) -> None:
-        check = checks.named(name, CHECKS, _("a training setting"))
-        if value is not None or name in ("optimizer", "l1", "l2"):
-            check(value, name)
+        if name != "_situation":
+            check = checks.named(name, CHECKS, _("a training setting"))
+            if value is not None or name in ("optimizer", "l1", "l2"):
+                check(value, name)
+                if problem := self._conflict(name, value):
+                    raise ValueError(problem)
         super().__setattr__(name, value)
 
     @classmethod
-    def given(cls, net: Network, validation: Any, chosen: dict[str, Any]) -> "Settings":
-        """Return the chosen settings, having checked that they suit the network and each other."""
-        settings = cls()
-        for name, value in chosen.items():
-            if name not in CHECKS:
-                known = [*CHECKS, "loss", "validation", "seed"]
-                raise TypeError(checks.unknown_name(name, known, _("a training setting")))
-            setattr(settings, name, value)
-        if problem := settings._conflict(net, validation):
-            raise ValueError(problem)
-        return settings
+    def given(cls, situation: Situation, chosen: dict[str, Any]) -> "Settings":
+        """Return the settings that were passed to `train`, having checked their names."""
+        for name in chosen.keys() - CHECKS:
+            known = [*CHECKS, "loss", "validation", "seed"]
+            raise TypeError(checks.unknown_name(name, known, _("a training setting")))
+        return cls(situation, **chosen)
 
-    def _conflict(self, net: Network, validation: Any) -> str | None:
-        if not isinstance(net, Network):
-            return _("The first argument must be a network, made by nn.mlp or nn.Network.")
-        if not net.parameters.size:
-            return _("This network has nothing to learn. Add a Dense layer.")
-        if validation is not None and not (
-            isinstance(validation, tuple | list) and len(validation) == 2
-        ):
-            return _("validation must be a pair, as in validation=(x_val, d_val).")
-        if self.patience and validation is None:
-            return _("patience watches the validation error. Add validation=(x_val, d_val).")
-        if self.batch_size == 1 and any(
-            isinstance(layer, BatchNorm) for layer in layers_of_first(net)
-        ):
-            return _("BatchNorm needs several records to take a mean. Try batch_size=32.")
-        rules = (self.min_change, self.target_misclassification, self.patience)
-        if net.stack and any(rule is not None for rule in rules):
+    def _conflict(self, name: str, value: Any) -> str | None:
+        stacked, validated, normalizes, d = self._situation
+        if stacked and name in ("min_change", "target_misclassification", "patience"):
             return _("Networks trained side by side all stop together. Use only epochs.")
+        if name == "patience" and not validated:
+            return _("patience watches the validation error. Add validation=(x_val, d_val).")
+        if name == "batch_size" and value == 1 and normalizes:
+            return _("BatchNorm needs several records to take a mean. Try batch_size=32.")
+        if name == "target_misclassification" and not score_checks.are_classes(d):
+            return _(
+                "target_misclassification needs targets that are classes, but d holds "
+                "quantities. Stop by min_change, patience or epochs instead."
+            )
         return None
 
     def amounts(self, net: Network, epoch: int) -> list[Array]:

@@ -37,7 +37,7 @@ class Stack(Network):
                 part.hold(name, getattr(part, name)[i, ...])
             part.stack = ()
         net = Network(*layers, dtype=self.dtype)
-        net.state[...] = state
+        net.state[...], net.columns, net.target_columns = state, self.columns, self.target_columns
         return net
 
     def _gather(self, known: Sequence[object]) -> Storage:
@@ -137,7 +137,7 @@ def _design(net: Network) -> object:
     storage = net.storage
     parts = [part for layer in storage.layers for part in layer.parts()]
     kinds = [type(part).__name__ if is_own(type(part)) else repr(part) for part in parts]
-    return *kinds, *storage.shapes, net.dtype
+    return *kinds, *storage.shapes, net.dtype, net.columns, net.target_columns
 
 
 def _can_share(first: Layer, other: Layer) -> bool:

@@ -92,5 +92,6 @@ def sweep(
 ) -> Sweep:
     """Like `train`, for lists of `learning_rate` and `momentum`. `net` is left as it was."""
     result = Sweep(net, x, d, loss, epochs=checks.count(epochs, "epochs"), **settings)
-    result.trainer.run(progress)
+    if diagnosis := result.trainer.run(progress).diagnosis:
+        print(diagnosis)
     return result

@@ -9,7 +9,7 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.backprop import backward
 from nnlib.layers import Weighted
-from nnlib.losses import Loss, shortcut
+from nnlib.losses import Loss
 from nnlib.network import Network, forward
 from nnlib.runs.examples import examples, loss_for
 from nnlib.runs.stacks import single
@@ -30,7 +30,7 @@ def backprop(
     net = single(net).copy()
     loss = loss_for(net, loss)
     x, d = examples(net, x, d, loss)
-    layers, error = shortcut(net.layers, loss)  # for a paired output and error, δ is just y − d
+    layers, error = loss.shortcut(net.layers)  # for a paired output and error, δ is just y − d
 
     values = forward(net.layers, x, np.random.default_rng(seed))
     last = values[len(layers)]  # y, or with the shortcut its sums u

@@ -6,21 +6,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlib import stopping
-from nnlib._base import checks, score_checks
+from nnlib._base import checks
 from nnlib._base.language import _
+from nnlib._base.own_layers import is_own
 from nnlib._base.types import Array
 from nnlib.losses import Loss
 from nnlib.network import Network
 from nnlib.normalization import BatchNorm
 from nnlib.optimizers import OPTIMIZERS, Optimizer, decay
-from nnlib.runs.examples import examples, loss_for
+from nnlib.runs.diagnosis import Run, diagnose
+from nnlib.runs.examples import check_trainable, columns_of, examples, loss_for
+from nnlib.runs.gradient_check import doubt_about_own_layers
 from nnlib.runs.history import History, Reason
 from nnlib.runs.progress import Progress
-from nnlib.runs.settings import CHECKS, Settings
+from nnlib.runs.settings import CHECKS, Settings, Situation
 from nnlib.runs.stacks import layers_of_first
+from nnlib.runs.tally import Tally
 from nnlib.training import batches, descend, mean_error
 
-MOST_MEASURED = 1_000_000  # beyond this many numbers in x, the training error comes from a sample
+MOST_MEASURED = 1_000_000  # numbers in x; beyond it, no pass is spent on the training error
 
 
 class Epoch(NamedTuple):
@@ -29,6 +33,7 @@ class Epoch(NamedTuple):
     start: "Snapshot"
     order: Array  # of the records
     edges: list[int]  # of the batches, in that order
+    error: Array | float = 0.0  # summed over the batches so far, if the history is `averaged`
 
 
 class Snapshot(NamedTuple):
@@ -39,7 +44,7 @@ class Snapshot(NamedTuple):
     draws: Any
     updates: int
     history: dict[str, Any]
-    best: Array
+    best: "Snapshot | None"  # of the best epoch, unless this is that one
     epoch: Epoch | None
 
 
@@ -60,23 +65,29 @@ class Trainer:
         seed: int | None = 0,
         **settings: Any,
     ) -> None:
-        self.settings = Settings.given(net, validation, settings)
+        check_trainable(net, validation)
         self.net, self.loss = net, loss_for(net, loss)
+        parts = [part for layer in layers_of_first(net) for part in layer.parts()]
+        normalizes = any(isinstance(part, BatchNorm) for part in parts)
         self.x, self.d = examples(net, x, d, self.loss)
-        if self.settings.target_misclassification is not None:
-            score_checks.classes(self.d)
-        self.validation = validation and examples(net, *validation, self.loss, "validation ")
+        situation = Situation(bool(net.stack), validation is not None, normalizes, self.d)
+        self.settings = Settings.given(situation, settings)
         self.rng = np.random.default_rng(checks.optional(checks.count, seed, "seed", 0))
+        net.columns, net.target_columns = columns_of(net, x, d)
+        self.validation = validation and examples(net, *validation, self.loss, "validation ")
         self.optimizer = OPTIMIZERS[self.settings.optimizer](net.parameters)
         self.updates = 0
         self._layers, self._is_weight = list(net.layers), net.storage.is_weight()
-        normalizes = any(isinstance(layer, BatchNorm) for layer in layers_of_first(net))
         self._least = 2 if normalizes else 1  # records in a batch: one alone has no variance
-        self._measured = _sample(self.x, self.d)
         self._epoch: Epoch | None = None
-        self._best = net.state.copy()
+        self._best: Snapshot | None = None
         with np.errstate(all="ignore"):
-            self.history = History(net.stack, self.error(*self._measured))
+            first = self.error(*_sample(self.x, self.d)), self._validation_error()
+            self.history = History(net.stack, *first, averaged=self.x.size > MOST_MEASURED)
+            self._keep_if_best(net.state)
+            own = any(is_own(type(part)) for part in parts)
+            if own and (doubt := doubt_about_own_layers(net, self.x, self.d, self.loss)):
+                print(doubt)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in CHECKS and name != "optimizer":
@@ -85,10 +96,14 @@ class Trainer:
 
     def run(self, progress: bool = True) -> History:
         """Train until a rule says stop, with a progress bar if that takes long."""
-        with Progress(self.settings.epochs, progress) as bar:
-            per_epoch = -(-len(self.x) // (self.settings.batch_size or len(self.x)))
-            while self.advance(100):
-                bar.show(self.updates / per_epoch)
+        try:
+            with Progress(self.settings.epochs, progress) as bar:
+                per_epoch = -(-len(self.x) // (self.settings.batch_size or len(self.x)))
+                while self.advance(100):
+                    bar.show(self.updates / per_epoch)
+        except BaseException:
+            self._give_up(self._epoch.start if self._epoch else None)
+            raise
         return self.history
 
     def epoch(self) -> bool:
@@ -97,21 +112,24 @@ class Trainer:
 
     def advance(self, batches: int | None) -> bool:
         """Train on so many batches, or to the end of the epoch if that comes sooner."""
-        if self.history.stopped:
+        history, limit = self.history, self.settings.epochs
+        if history.stopped == "epochs" and (limit is None or limit > history.epochs):
+            history.stopped, history.diagnosis = None, ""  # the limit has been raised
+        if history.stopped:
             return False
         state = self._state()
         start = self._epoch.start if self._epoch else self._snapshot(state)
         try:
-            _start, order, edges = self._epoch = self._epoch or self._new_epoch(start)
-            done = self.updates - start.updates
+            epoch = self._epoch = self._epoch or self._new_epoch(start)
+            edges, done = epoch.edges, self.updates - start.updates
             now = edges[done:] if batches is None else edges[done : done + max(batches, 0) + 1]
             with np.errstate(all="ignore"):  # divergence is noticed and reported, once
-                self._descend(order, now)
+                epoch = self._epoch = self._descend(epoch, now)
                 if now[-1] == edges[-1]:
-                    self._judge_epoch(state, before=start.state)
+                    self._judge_epoch(state, epoch)
                     self._epoch = None
-        except BaseException:  # such as an interrupt: the epoch counts whole, or not at all
-            self.restore(start)
+        except BaseException:
+            self._give_up(start)
             raise
         return not self.history.stopped
 
@@ -131,7 +149,22 @@ class Trainer:
         state[...] = snapshot.state
         self.history.go_to(snapshot.history)
         self.optimizer, self.rng.bit_generator.state = _twin(snapshot.optimizer), snapshot.draws
-        self.updates, self._best, self._epoch = snapshot.updates, snapshot.best, snapshot.epoch
+        self.updates, self._epoch = snapshot.updates, snapshot.epoch
+        self._best = snapshot.best or (snapshot if self.history.best_epoch is not None else None)
+
+    def _give_up(self, start: Snapshot | None) -> None:
+        """After an interrupt or an error, go back to the last whole epoch, or to the best."""
+        if start:
+            self.restore(start)
+        if self._best and self.settings.patience and not self.history.stopped:
+            self.restore(self._best)
+
+    def _keep_if_best(self, state: Array) -> None:
+        if self.history.best_epoch == self.history.epochs:
+            self._best = self._snapshot(state)._replace(best=None, epoch=None)
+
+    def _validation_error(self) -> Array | None:
+        return self.error(*self.validation) if self.validation else None
 
     def _snapshot(self, state: Array) -> Snapshot:
         return Snapshot(
@@ -152,22 +185,30 @@ class Trainer:
         starts = range(0, max(1, n - self._least + 1), size)  # too few left join the last batch
         return Epoch(start, order, [*starts, n])
 
-    def _descend(self, order: Array, edges: list[int]) -> None:
+    def _descend(self, epoch: Epoch, edges: list[int]) -> Epoch:
         net, settings = self.net, self.settings
         eta, mu, l1, l2 = settings.amounts(net, self.history.epochs)
         if type(self.optimizer) is not OPTIMIZERS[settings.optimizer]:
             self.optimizer = OPTIMIZERS[settings.optimizer](net.parameters)
-        dealt = batches(self.x, self.d, order, edges)
+        dealt = batches(self.x, self.d, epoch.order, edges)
         if net.stack:
             dealt = ((net.for_each(x), d) for x, d in dealt)
         decays = np.count_nonzero(l1) or np.count_nonzero(l2)
         penalty = (lambda w: self._is_weight * decay(w, l1, l2)) if decays else None
-        descend(net, dealt, self.loss, self.optimizer, eta, mu, self.rng, penalty, settings.summed)
+        loss = Tally(self.loss, net.stack) if self.history.averaged else self.loss
+        descend(net, dealt, loss, self.optimizer, eta, mu, self.rng, penalty, settings.summed)
         self.updates += len(edges) - 1
+        return (
+            epoch._replace(error=epoch.error + loss.total()) if isinstance(loss, Tally) else epoch
+        )
 
-    def _judge_epoch(self, state: Array, before: Array) -> None:
+    def _judge_epoch(self, state: Array, epoch: Epoch) -> None:
         """Measure the errors, and ask the stopping rules."""
-        history, error = self.history, self.error(*self._measured)
+        history, before = self.history, epoch.start.state
+        if history.averaged:
+            error = np.asarray(epoch.error) / len(self.x)
+        else:
+            error = self.error(self.x, self.d)
         lost = stopping.has_diverged(state, error, history.initial_error) | history.diverged
         if count := np.count_nonzero(lost):
             history.diverged = np.asarray(lost)
@@ -175,12 +216,14 @@ class Trainer:
         if count == history.diverged.size:
             history.stopped = "diverged"
         else:
-            history.record(error, self.validation and self.error(*self.validation))
-            if history.best_epoch == history.epochs:
-                self._best = state.copy()
+            history.record(error, self._validation_error())
             history.stopped = self._reason_to_stop(state, before)
-        if history.stopped and self.settings.patience and history.best_epoch:
-            state[...] = self._best
+            self._keep_if_best(state)
+        if history.stopped:
+            if self._best and self.settings.patience:
+                state[...] = self._best.state
+            run = Run(self.net, self.x, self.d, self.loss, self.settings, history, self.updates)
+            history.diagnosis = diagnose(run)
 
     def _reason_to_stop(self, state: Array, before: Array) -> Reason | None:
         rules, epoch, net = self.settings, self.history.epochs, self.net
@@ -224,16 +267,17 @@ def train(
     target_misclassification   no more than this share of the training records is misclassified
     patience                   this many epochs without a lower validation error;
                                however the run ends, the best weights are then restored
+
+    A run that diverges, or that learns next to nothing, says so and names the likely cause.
     """
     epochs = checks.count(epochs, "epochs")
     history = Trainer(net, x, d, loss, epochs=epochs, **settings).run(progress)
-    if history.stopped == "diverged":
-        print(history)
+    history.print_trouble()
     return history
 
 
 def _sample(x: Array, d: Array) -> tuple[Array, Array]:
-    """Choose the records on which the training error is measured."""
+    """Choose the records on which the first error is measured."""
     if x.size <= MOST_MEASURED:
         return x, d
     rows = np.random.default_rng(0).permutation(len(x))[: -(-MOST_MEASURED // x[0].size)]

@@ -112,6 +112,21 @@ def test_float32_stays_float32_and_a_pickled_network_trains_on():
     assert first.error[-1] < first.initial_error
 
 
+def test_a_large_image_goes_through_in_strips_with_the_same_results(monkeypatch):
+    x = normal(2, 150, 90, 1)
+    net = nn.Network(nn.Conv2D(1, 1, 7, stride=1, padding=1), nn.Flatten())
+    d = normal(*net(x).shape)
+    whole = nn.backprop(net, x, d)
+    monkeypatch.setattr("nnlib.convolution.PATCHES_AT_ONCE", 50_000)
+    tracemalloc.start()
+    strips = nn.backprop(net, x, d)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_allclose(strips.y, whole.y, atol=1e-12)
+    assert_allclose(strips.gradient, whole.gradient)
+    assert peak < 15 * x.nbytes  # all the patches at once take 45 times
+
+
 def test_predicting_ten_thousand_images_takes_little_memory():
     x = np.zeros((10_000, 28, 28, 1), np.float32)
     net = classifier(x[:1], nn.Conv2D(1, 30, 5), nn.relu, nn.MaxPool(2), dtype=np.float32)
@@ -130,6 +145,10 @@ def test_predicting_ten_thousand_images_takes_little_memory():
         ([nn.Conv2D(1, 2, 3)], (5, 1, 8, 8), "channels come last"),
         ([nn.Conv2D(1, 2, 3), nn.Conv2D(3, 2, 3)], (5, 8, 8), "first number 2"),
         ([nn.Conv2D(1, 2, 3)], (28, 28, 1), r"x\[None\]"),
+        ([nn.Conv2D(1, 4, 3)], (32, 32, 3), "one image with 3 colour"),
+        ([nn.Conv2D(4, 4, 3)], (32, 48, 4), "one image with 4 colour"),
+        ([nn.Conv2D(1, 4, 3, padding=1)], (28, 28, 1), r"x\[None\]"),
+        ([nn.Conv2D(1, 999, 1)], (1, 400, 400), "over the limit.*Shrink the image"),
         ([nn.Conv2D(1, 2, 3), nn.MaxPool(3)], (5, 4, 4), "2 × 2 pixels"),
         ([nn.Conv2D(1, 2, 3), nn.Dense(8, 2)], (5, 4, 4), "Flatten"),
         ([nn.Conv2D(1, 2, 3), nn.Flatten(), nn.Dense(9, 2)], (5, 4, 4), r"Dense\(8, 2\)"),

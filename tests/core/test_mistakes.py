@@ -109,6 +109,9 @@ def assign(value):
         (lambda: nn.accuracy([0, 1], [1, 10**9]), "label 1e"),
         (lambda: nn.sweep(net(), X, D, learning_rate=[0.1], min_change=0.1), "only epochs"),
         (lambda: nn.stack([net(), net(2)]), "differ only in their weights"),
+        (lambda: setattr(net().layers[1], "w", 1), r"tanh has no w.*layers\[2\]"),
+        (lambda: setattr(net(), "learning_rate", 1), "settings go to nn.train"),
+        (lambda: nn.one_hot(np.eye(3)), "a label for each record"),
         (lambda: nn.sofmax, "Did you mean 'softmax'"),
     ],
 )
@@ -121,6 +124,8 @@ def test_a_bad_setting_in_mid_run_is_refused_and_the_run_goes_on():
     trainer = nn.Trainer(net(), X, D, learning_rate=0.2)
     with pytest.raises(ValueError, match="0 or more"):
         trainer.settings.learning_rate = -1
+    with pytest.raises(ValueError, match="Add validation"):
+        trainer.settings.patience = 3
     with pytest.raises(AttributeError, match=r"settings\.momentum"):
         trainer.momentum = 0.9
     assert trainer.epoch() and trainer.settings.learning_rate == 0.2

@@ -256,6 +256,48 @@ def test_the_callers_records_survive_a_layer_that_works_in_place():
     assert_array_equal(x, X)
 
 
+@every_own
+def test_a_sound_layer_trains_without_a_word(dense, f, capsys):
+    nn.Trainer(like(dense, f), X, D)
+    assert capsys.readouterr().out == ""
+
+
+def test_training_says_so_when_an_own_gradient_is_wrong(capsys):
+    class Halved(nn.Dense):
+        def forward(self, z):
+            return super().forward(z) / 2
+
+    class Noisy(nn.Layer):
+        rng = np.random.default_rng(0)
+
+        def forward(self, x):
+            return x + self.rng.normal(size=x.shape)
+
+        def backward(self, x, y, dy):
+            return dy
+
+    nn.Trainer(nn.Network(nn.Dense(2, 3), Noisy(), nn.Dense(3, 1)), X, D)
+    assert capsys.readouterr().out == ""
+    nn.Trainer(nn.stack([like(Halved, type(nn.relu))] * 2), X, D)
+    assert "The gradient is wrong" in capsys.readouterr().out
+
+
+def test_a_parameter_that_nothing_would_update_is_refused():
+    class Scale(nn.Layer):
+        def __init__(self):
+            self.s = np.ones(3)
+
+        def forward(self, x):
+            return x * self.s
+
+        def backward(self, x, y, dy):
+            self.ds = np.sum(dy * x, axis=0)
+            return dy * self.s
+
+    with pytest.raises(TypeError, match="List the parameters of Scale"):
+        trained(nn.Network(nn.Dense(2, 3), Scale(), nn.Dense(3, 1)))
+
+
 def altered(**changes):
     kept = {k: v for k, v in (vars(FromScratch) | changes).items() if v is not None}
     return type("Mine", (nn.Layer,), kept)

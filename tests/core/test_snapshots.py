@@ -82,6 +82,22 @@ def interrupt(action, at):
     return False
 
 
+def test_wherever_an_interrupt_falls_a_run_with_patience_keeps_its_best_weights():
+    run = trainer(epochs=4, batch_size=None, patience=9)
+    run.settings.learning_rate = 6.0
+    start = run.snapshot()
+    errors = np.r_[run.error(*run.validation), run.run().validation_error]
+    assert errors.argmin() < 3
+    run.restore(start)
+    at, found = 9, []
+    while interrupt(run.run, at):
+        found.append(float(run.error(*run.validation)))
+        assert found[-1] == errors[run.history.best_epoch]
+        run.restore(start)
+        at += 3
+    assert found == sorted(found, reverse=True) and found[-1] == errors.min()
+
+
 def test_wherever_an_interrupt_falls_the_weights_agree_with_the_history():
     settings = {"epochs": 2, "batch_size": 15}
     run = trainer(**settings)

@@ -102,12 +102,39 @@ def test_the_history_holds_mean_errors_after_each_epoch():
     assert history.validation_error[-1] == pytest.approx(nn.binary_cross_entropy(net(xv), dv) / 20)
 
 
-def test_on_large_data_the_training_error_comes_from_a_fair_sample(monkeypatch):
-    monkeypatch.setattr(training, "MOST_MEASURED", 4000)
-    x, d = nn.data.moons(10_000)
-    order, net = np.argsort(d), fresh()  # sorted by class, so the first rows would mislead
-    history = nn.train(net, x[order], d[order], epochs=1)
-    assert history.error[0] == pytest.approx(nn.binary_cross_entropy(net(x), d) / 10_000, rel=0.1)
+@pytest.mark.parametrize("copies", [0, 2])
+def test_on_large_data_every_record_counts_as_its_batch_met_it(monkeypatch, copies):
+    monkeypatch.setattr(training, "MOST_MEASURED", 40)
+    x, d = nn.data.moons(1000)
+    d = d + 500 * (np.arange(1000) % 400 == 7)  # three outliers, which a sample would miss
+    settings = {"batch_size": 3, "shuffle": False, "learning_rate": 0.001}
+    by_hand, errors = nn.Trainer(nn.mlp([2, 4, 1]), x, d, **settings), []
+    for first in [*range(0, 1000, 3)] * 2:
+        rows = slice(first, first + 3)
+        errors.append(nn.squared_error(by_hand.net(x[rows]), d[rows]))
+        by_hand.advance(1)
+    net = nn.stack([nn.mlp([2, 4, 1])] * copies) if copies else nn.mlp([2, 4, 1])
+    history = nn.train(net, x, d, epochs=2, **settings)
+    assert_allclose(np.atleast_2d(history.error)[-1], np.reshape(errors, (2, -1)).sum(1) / 1000)
+    assert "mean over that epoch's batches" in repr(history)
+
+
+def test_patience_never_leaves_a_network_worse_than_it_found_it():
+    net, validation, errors = fresh(), nn.data.moons(60, noise=0.25, seed=1), []
+    for _again in range(5):
+        history = nn.train(
+            net, X, D, learning_rate=1, validation=validation, patience=30, epochs=999
+        )
+        errors.append(nn.binary_cross_entropy(net(validation[0]), validation[1]))
+    assert errors == sorted(errors, reverse=True)
+    assert history.best_epoch == 0 and "No epoch beat the starting weights" in repr(history)
+
+
+def test_raising_the_limit_lets_a_finished_run_go_on():
+    trainer = nn.Trainer(fresh(), X, D, epochs=2)
+    trainer.run()
+    trainer.settings.epochs = 5
+    assert_array_equal(trainer.run().error, trained(epochs=5)[1].error)
 
 
 def test_stopping_when_the_weights_settle():

@@ -25,7 +25,9 @@ def spiral(seed: int = 0) -> Lab:
         plots.error_curves(axes[1], run.history, (0, 1), least=400)
         epoch, share = run.history.epochs, nn.accuracy(run.net(x), d)
         words = _("Epoch {epoch}: {share:.0%} of the points are on the right side.")
-        words = str(run.history) if run.history.stopped else words.format(epoch=epoch, share=share)
+        words = (
+            run.history.ending if run.history.stopped else words.format(epoch=epoch, share=share)
+        )
         return Readout(words, epoch=epoch, accuracy=share)
 
     return Lab(

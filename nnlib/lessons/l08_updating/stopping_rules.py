@@ -64,7 +64,7 @@ def stopping_rules(seed: int = 0) -> Lab:
                 pictures.limit_reached(ax, limit)
         words = _("{share:.0%} of the training records are misclassified.")
         history, share = trainer.history, run.misclassified[-1]
-        words = f"{history}\n{words.format(share=share)}"
+        words = f"{history.ending}\n{words.format(share=share)}"
         return Readout(words, epoch=history.epochs, misclassified=share)
 
     off = {_("off"): OFF}

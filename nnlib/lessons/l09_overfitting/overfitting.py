@@ -50,8 +50,9 @@ def overfitting(seed: int = 0) -> Lab:
 
     def draw(axes: list[Axes], run: Recording, epoch: int, best: bool, held_out: bool) -> Readout:
         trainer, history = run.trainer, run.trainer.history
-        assert trainer.validation and history.best_epoch
-        epoch = history.best_epoch if best else min(epoch, history.epochs)
+        assert trainer.validation
+        best_epoch = pictures.best_epoch(history)
+        epoch = best_epoch if best else min(epoch, history.epochs)
         net = trainer.net.copy(run.states[epoch - 1])
         training, validation = (trainer.x, trainer.d), trainer.validation
         plots.regions(axes[0], net, steps=90)
@@ -61,11 +62,11 @@ def overfitting(seed: int = 0) -> Lab:
         pictures.cursor(axes[1], epoch)
 
         right = [nn.accuracy(net(x), d) for x, d in (training, validation)]
-        errors = [history.validation_error[at - 1] for at in (epoch, history.best_epoch)]
+        errors = [history.validation_error[at - 1] for at in (epoch, best_epoch)]
         first = _("Epoch {epoch}: {0:.0%} right in training, and {1:.0%} in validation.")
         second = _("The validation error is {0}. Its lowest is {1}, at epoch {best}.")
         first = first.format(*right, epoch=epoch)
-        second = second.format(*map(number, errors), best=history.best_epoch)
+        second = second.format(*map(number, errors), best=best_epoch)
         return Readout(
             f"{first}\n{second}",
             epoch=epoch,
@@ -73,7 +74,7 @@ def overfitting(seed: int = 0) -> Lab:
             validation_accuracy=right[1],
             validation_error=errors[0],
             lowest_error=errors[1],
-            best_epoch=history.best_epoch,
+            best_epoch=best_epoch,
         )
 
     def click(panel: int, epoch: float, _error: float) -> dict[str, int] | None:

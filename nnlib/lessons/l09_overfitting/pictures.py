@@ -32,8 +32,14 @@ def both_errors(ax: Axes, history: History) -> None:
     validation = history.validation_error
     _curve(ax, history.error, style.MODEL)
     _curve(ax, validation, style.VALIDATION)
-    if best := history.best_epoch:
+    if validation.size:
+        best = best_epoch(history)
         _star(ax, [best], [validation[best - 1]])
+
+
+def best_epoch(history: History) -> int:
+    """Return the best of the epochs that the axis shows, which begins after the start."""
+    return int(history.validation_error.argmin()) + 1
 
 
 def cursor(ax: Axes, epoch: int) -> None:

@@ -69,7 +69,7 @@ def rare(study: Study) -> str:
 
 def progress(run: Run) -> Readout:
     history, sizes = run.history, run.study.sizes(run.recipe)
-    state = repr(history) if run.trainer.updates else _("Press Play to train.")
+    state = history.ending if run.trainer.updates else _("Press Play to train.")
     if history.stopped == "epochs":
         state = _("Stopped at the limit of {epochs} epochs, with the best weights restored.")
         state = state.format(epochs=history.epochs)
