@@ -3,20 +3,16 @@
 import os
 import re
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from nnlib._base.language import _
-from nnlib.tables.reading.layout import TOTAL
+from nnlib.exercises.worksheets.students import HEADINGS, among, as_typed, plain, shape
 from nnlib.tables.reading.report import AmbiguousTable, some
 from nnlib.tables.reading.table import read_table
 
 SUFFIXES = {".txt", ".csv", ".tsv", ".xlsx", ".xls", ".ods"}
-HEADINGS = (  # the surest first, as `_plain` spells them
-    r"(student|matric(ulation)?|candidate|registration|roll)(id|no|num|number)|학번|수험번호|학생번호",
-    r"idnumber|sisuserid|sid",
-    r"id",
-)
 TOP_ROWS = 20  # within which a heading is looked for
 
 Rows = list[list[str]]
@@ -25,17 +21,25 @@ Say = Callable[[str], object]
 
 def gather(arguments: Iterable[str], column: str | None = None, say: Say = print) -> list[str]:
     """Return the student numbers among the arguments, and those in any that name a file."""
-    students: list[str] = []
+    items: list[str] = []
     for argument in arguments:
-        if Path(argument).suffix.lower() in SUFFIXES or os.path.isfile(argument):
-            students += read(argument, column, say)
-        else:
-            students += filter(None, map(str.strip, argument.split(",")))
-    return students
+        whole = os.path.isfile(argument) or Path(argument).suffix.lower() in SUFFIXES
+        items += [argument] if whole else filter(None, map(str.strip, argument.split(",")))
+    typed = [item for item in items if not _is_list(item)]
+    names = len(typed) == len(items) > 1 and not any(map(_has_long_number, typed))
+    for item in typed:
+        if _is_like_a_file(item) or not (names or re.search(r"\d", item)):
+            message = _(
+                "There is no file {name!r} in {folder}, and it does not look like a student "
+                "number. Check its spelling. If it is a student, put it in a list."
+            )
+            raise FileNotFoundError(message.format(name=item[:300], folder=Path.cwd()))
+    lists = (read(item, column, say) if _is_list(item) else [as_typed(item)] for item in items)
+    return [student for each in lists for student in each]
 
 
 def read(path: str | Path, column: str | None = None, say: Say = print) -> list[str]:
-    """Return a file's student numbers as they are written, and `say` what was left out.
+    """Return a file's student numbers, and `say` every row that was left out.
 
     `column` is a heading, or a position counted from 1.
     """
@@ -44,21 +48,48 @@ def read(path: str | Path, column: str | None = None, say: Say = print) -> list[
         if len(rows) == 1 and column is None and all(map(_has_long_number, rows[0])):
             rows = [[cell] for cell in rows[0]]
         first, place = _find(rows, column)
-        students, others = _without_remarks([row[place] for row in rows[first:] if row[place]])
-        _check(students)
+        students, others = _sort(rows, first, place)
+        _check([row[place] for row in rows[first:]])
+        if not students:
+            raise ValueError(_("The list holds no student numbers. Write one on each line."))
     except AmbiguousTable as error:
         message = _("{path}: {question} Save the class list by itself, as CSV.")
         raise ValueError(message.format(path=path, question=error.question)) from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
-    others += [", ".join(filter(None, row)) for row in rows[first:] if not row[place]]
     if others:
-        say(_("Left out, as not student numbers: {items}.").format(items=some(others)))
+        heading = _("These rows of {path} get no sheet, as they hold no student number:")
+        cure = _("If one is a student's, add their number to the command.")
+        lines = ("  " + ", ".join(repr(cell) for cell in row if cell) for row in others)
+        say("\n".join([heading.format(path=path), *lines, cure]))
+    odd = [student for student in students if not student.isdecimal()]
+    if odd and 2 * len(odd) < len(students):
+        message = _("These are unlike the other numbers, but get a sheet: {items}.")
+        say(message.format(items=some(odd, len(odd))))
     if all(map(str.isdigit, students)) and len(set(map(len, students))) > 1:
         message = _("The numbers differ in length. Did {number} lose its leading zeros in Excel?")
         say(message.format(number=min(students, key=len)))
     return students
+
+
+def _is_list(argument: str) -> bool:
+    if Path(argument).suffix.lower() in SUFFIXES or os.path.isfile(argument):
+        return True
+    return os.path.isdir(argument) and not argument.isdecimal()  # which the reader explains
+
+
+def _is_like_a_file(argument: str) -> bool:
+    """Whether it has an ending such as .cvs, is a path, or nearly names a list that is here."""
+    if not re.search(r"[^\W\d]{2}", argument) or "@" in argument:
+        return False
+    long = re.search(r"\d{6}", argument)  # CS20270101 is a student, though CS2027.csv is here
+    lists = [path.stem.casefold() for path in Path().glob("*") if path.suffix.lower() in SUFFIXES]
+    return bool(
+        re.search(r"\.([^\W\d]\w*)?$|^[.~]*/|[\\*]|(csv|xlsx?|txt)$", argument, re.IGNORECASE)
+        or ("/" in argument and os.path.isdir(argument.partition("/")[0]))
+        or (get_close_matches(argument.casefold(), lists, cutoff=0.75) and not long)
+    )
 
 
 def _rows(path: str | Path) -> Rows:
@@ -74,9 +105,9 @@ def _find(rows: Rows, column: str | None) -> tuple[int, int]:
     places, chosen = range(len(rows[0])), None
     if column and column.isdecimal() and int(column) - 1 in places:
         chosen, column = int(column) - 1, None
-    for pattern in HEADINGS if column is None else [re.escape(_plain(column))]:
+    for pattern in HEADINGS if column is None else [re.escape(plain(column))]:
         for number, row in enumerate(rows[:TOP_ROWS], 1):
-            found = [i for i in places if row[i] and re.fullmatch(pattern, _plain(row[i]))]
+            found = [i for i in places if row[i] and re.fullmatch(pattern, plain(row[i]))]
             found = [i for i in found if chosen in (None, i)]
             if len(found) == 1:
                 return number, found[0]
@@ -99,22 +130,28 @@ def _find(rows: Rows, column: str | None) -> tuple[int, int]:
     )
 
 
-def _without_remarks(cells: list[str]) -> tuple[list[str], list[str]]:
-    """Part the numbers from any titles above them, and from totals and notes below."""
-    numbers = [i for i, cell in enumerate(cells) if re.fullmatch(r"\S*\d\S*", cell)]
-    if not numbers or len(numbers) < numbers[-1] - numbers[0] + 1:  # names serve as numbers here
-        return cells, []
-    start, end = numbers[0], len(cells)
-    while " " in cells[end - 1] or TOTAL.fullmatch(cells[end - 1]):
-        end -= 1
-    return cells[start:end], cells[:start] + cells[end:]
+def _sort(rows: Rows, first: int, place: int) -> tuple[list[str], Rows]:
+    """Return the student numbers, and the rows that are neither a student's nor the heading."""
+    rows = [[*row[:place], as_typed(row[place]), *row[place + 1 :]] for row in rows]
+    above, below = rows[: max(first - 1, 0)], rows[first:]
+    heading = rows[first - 1][place] if first else None
+    kept = [
+        is_student and row[place] != heading
+        for row, is_student in zip(below, among(below, place), strict=True)
+    ]
+    # Above the heading, one number is a date or a course's code; several are a page of students.
+    shapes = {shape(row[place]) for row, keep in zip(below, kept, strict=True) if keep}
+    alike = ["9999" in shape(row[place]) and shape(row[place]) in shapes for row in above]
+    if alike.count(True) < min(2, len(rows[0])):
+        alike = [False] * len(above)
+    verdicts = list(zip(above + below, alike + kept, strict=True))
+    students = [row[place] for row, keep in verdicts if keep]
+    return students, [row for row, keep in verdicts if not keep and any(row)]
 
 
-def _check(students: list[str]) -> None:
-    if all(re.fullmatch("|".join(HEADINGS), _plain(student)) for student in students):
-        raise ValueError(_("The list holds no student numbers. Write one on each line."))
-    for student in students:
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", student, re.IGNORECASE):
+def _check(cells: list[str]) -> None:
+    for student in cells:
+        if re.fullmatch(r"\d([.,]\d+)?E\+\d+", student, re.IGNORECASE):
             raise ValueError(
                 _(
                     "A spreadsheet has shortened a student number to {student}. Format the column "
@@ -124,13 +161,11 @@ def _check(students: list[str]) -> None:
 
 
 def _mostly_numbers(cells: list[str]) -> bool:
-    return 2 * len(set(filter(_has_long_number, cells))) >= len(cells)
+    with_digits = [cell for cell in cells if re.search(r"\d", cell)]
+    numbers = set(filter(_has_long_number, cells))
+    return 2 * len(numbers) >= len(with_digits) and 4 * len(numbers) >= len(cells)
 
 
 def _has_long_number(cell: str) -> bool:
     """Whether a cell is like 0123 or s20271234, and unlike a row's number, a mark or a date."""
-    return bool(re.fullmatch(r"[A-Za-z]*\d{4,}(-\d+)?[A-Za-z]?", cell))
-
-
-def _plain(heading: str) -> str:
-    return re.sub(r"[\s_.:-]", "", heading.replace("#", "no")).casefold()
+    return bool(re.fullmatch(r"[A-Za-z]*\d{4,}(-\d+)?[A-Za-z]?", as_typed(cell)))
