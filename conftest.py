@@ -11,6 +11,7 @@ BROWSER = ROOT / "tests" / "browser"
 SLOW_FOLDERS = (BROWSER, NOTEBOOKS / "ko")
 
 os.environ["TQDM_DISABLE"] = "1"  # nbval compares what lessons print, so no bar may appear
+os.environ["NNLIB_PROGRESS"] = "off"  # a student who runs the tests keeps their own results
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # a core for each worker
 
 

@@ -12,3 +12,10 @@ def close_labs():
     yield
     for lab in session.open_labs():
         lab.close()
+
+
+@pytest.fixture(autouse=True)
+def forget_results():
+    from nnlib.exercises import catalogue
+
+    catalogue._states.clear()

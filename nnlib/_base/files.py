@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -16,6 +17,8 @@ from pathlib import Path
 DRAFT = ".nnlib-{}.part"  # Jupyter does not list a name that starts with a dot
 ABANDONED = 3600  # seconds, after which a draft must be that of a process that was killed
 PATIENCE = 5  # seconds to wait for a lock
+
+_held: ContextVar[Path | None] = ContextVar("held", default=None)
 
 
 def replace(path: Path, content: bytes) -> None:
@@ -64,15 +67,20 @@ def numbered(path: Path) -> Iterator[Path]:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Take turns with our other processes in a folder. A lock ends with its process."""
+    if _held.get() == folder:
+        yield
+        return
     deadline = time.monotonic() + PATIENCE
     while (lock := _try_lock(folder)) is None:
         if time.monotonic() > deadline:
             raise TimeoutError(errno.EBUSY, os.strerror(errno.EBUSY), str(folder))
         time.sleep(0.005)
+    outer = _held.set(folder)
     try:
         yield
     finally:
         os.close(lock)
+        _held.reset(outer)
 
 
 def _try_lock(folder: Path) -> int | None:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from nnlib._base.folders import usual_folder
 from nnlib._base.language import LANGUAGES, _, first_language, set_language
 from nnlib.course import CourseError, copies, edition_in, readiness, worksheet
 
@@ -50,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
         command.set_defaults(run=run)
         return command
 
-    where = _("FOLDER is {folder} unless you name another.").format(folder=copies.usual_folder())
+    where = _("FOLDER is {folder} unless you name another.").format(folder=usual_folder())
     opening = add("open", _open, _("copy the lessons to a folder, and open them in JupyterLab"))
     opening.usage = _("nnlib open [FOLDER] [--lang ko] [--newer] [options for JupyterLab]")
     copying = add("copy", _copy, _("copy the lessons to a folder, and no more"))
@@ -91,7 +92,7 @@ def _copy(options: argparse.Namespace) -> int:
 def _provide(options: argparse.Namespace) -> Path:
     """Bring the student's folder up to date, say what was done, and return its first lesson."""
     source = edition_in(copies.shipped(), options.lang)
-    folder = Path(options.folder or copies.usual_folder()).expanduser().resolve()
+    folder = Path(options.folder or usual_folder()).expanduser().resolve()
     if folder.name != options.lang:  # the editions' files have the same names
         folder = edition_in(folder, options.lang)
     print(copies.describe(copies.copy_lessons(source, folder, options.newer), folder), flush=True)

@@ -1,4 +1,4 @@
-"""A student's own copies of the lessons. No file that is already there is ever changed.
+"""A student's own copies of the lessons. No student's work is ever changed.
 
 Each copy records in its metadata what it was made from: {"nnlib": {"format": 1, "digest": …}}.
 The digest covers the kind and source of every cell, and not the outputs.
@@ -6,7 +6,6 @@ The digest covers the kind and source of every cell, and not the outputs.
 
 import hashlib
 import json
-import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -36,11 +35,6 @@ def shipped() -> Path:
     """Return the folder of the original lessons: inside a wheel, or else in the checkout."""
     here = Path(__file__).resolve().parent
     return here / "lessons" if (here / "lessons").is_dir() else here.parent.parent / "notebooks"
-
-
-def usual_folder() -> Path:
-    """Return where the copies go when no folder is named: one place, wherever one stands."""
-    return Path(os.environ.get("NNLIB_FOLDER") or Path.home() / "nnlib-lessons")
 
 
 def lessons_in(source: Path) -> list[Path]:

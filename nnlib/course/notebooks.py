@@ -25,6 +25,7 @@ ASK_FOR_SVG = (
 
 # No progress bars and no dates, and one thread so that sums are always taken in the same order.
 REPEATABLE = {"TQDM_DISABLE": "1", "SOURCE_DATE_EPOCH": "0", "OPENBLAS_NUM_THREADS": "1"}
+REPEATABLE |= {"NNLIB_PROGRESS": "off"}  # nobody's results belong in the stored outputs
 
 
 def find(names: Sequence[str], language: str = "en") -> list[Path]:

@@ -1,4 +1,4 @@
-"""The exercises by number, and how far the student has come with them in this kernel."""
+"""The exercises by number, and how far the student has come with them."""
 
 import re
 from collections.abc import Callable
@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 
 from nnlib._base import checks, names
 from nnlib._base.language import _
+from nnlib.exercises import record
 from nnlib.exercises.base import Exercise
-from nnlib.exercises.feedback import Feedback, State
+from nnlib.exercises.feedback import Feedback, Listing, State
 
 Maker = TypeVar("Maker", bound=Callable[[], Exercise])
 
 _makers: dict[str, Callable[[], Exercise]] = {}
-_states: dict[str, State] = {}
+_states: dict[str, State] = {}  # the results that are not in the student's file
 
 
 def declare(number: str) -> Callable[[Maker], Maker]:
@@ -28,7 +29,7 @@ def declare(number: str) -> Callable[[Maker], Maker]:
 
     def register(maker: Maker) -> Maker:
         _makers[number] = maker
-        _states.pop(number, None)
+        _states.pop(_key(number), None)
         return maker
 
     return register
@@ -54,7 +55,10 @@ def check(number: str | float, /, *answers: Any, **named: Any) -> Feedback:
     """Judge an answer: a function, as in check("1.2", f), or numbers, as in check("1.1", u=2)."""
     feedback = find(number).judge(*answers, **named)
     assert feedback.state
-    state = _states[str(number)] = feedback.state
+    state = feedback.state
+    if state is not State.UNTRIED:  # an untouched cell says nothing of earlier work
+        _states[_key(str(number))] = state
+        _save()
     heading = _("Exercise {number}: {state}").format(number=number, state=state.words)
     feedback.heading = f"{state.mark} {heading}"
     if state is State.WRONG:
@@ -78,18 +82,59 @@ def solution(number: str | float) -> Feedback:
     return Feedback(None, [exercise.worked, exercise.answer()], heading)
 
 
-def progress(lesson: int | str) -> Feedback:
-    """Show how each of a lesson's exercises stood when it was last checked."""
-    lessons = {number.partition(".")[0]: None for number in numbers()}
-    checks.named(str(lesson).lstrip("0"), lessons, _("a lesson with exercises"))
-    states = {number: _states.get(number, State.UNTRIED) for number in numbers(int(lesson))}
+def progress(lesson: int | str | None = None) -> Feedback:
+    """Show how each exercise stood when it was last checked: in one lesson, or in the course."""
+    lessons: dict[str, list[str]] = {}
+    for number in numbers():
+        lessons.setdefault(number.partition(".")[0], []).append(number)
+    if lesson is not None:
+        checks.named(name := str(lesson).lstrip("0"), lessons, _("a lesson with exercises"))
+        lessons = {name: lessons[name]}
+
+    _save()
+    saved, remark = record.read()
+    known = saved | _states
+    states = {n: known.get(_key(n), State.UNTRIED) for each in lessons.values() for n in each}
+    parts: list[str | Listing]
+    if lesson is None:
+        heading, parts = _("The whole course: {right} of {total} right"), _overview(lessons, states)
+    else:
+        heading = _("Lesson {lesson:02}: {right} of {total} right")
+        parts = [
+            f"{state.mark} {n} · {find(n).title}: {state.words}" for n, state in states.items()
+        ]
+    if remark:
+        parts.append(remark)
+    if _states and (path := record.place()):
+        unsaved = _("New results cannot be saved in `{file}`. They last until the kernel restarts.")
+        parts.append(unsaved.format(file=path))
     right = list(states.values()).count(State.RIGHT)
-    heading = _("Lesson {lesson:02}: {right} of {total} right")
-    return Feedback(
-        State.RIGHT if right == len(states) else None,
-        [f"{state.mark} {n} · {find(n).title}: {state.words}" for n, state in states.items()],
-        heading.format(lesson=int(lesson), right=right, total=len(states)),
-    )
+    heading = heading.format(lesson=int(lesson or 0), right=right, total=len(states))
+    return Feedback(State.RIGHT if right == len(states) else None, parts, heading)
+
+
+def _overview(lessons: dict[str, list[str]], states: dict[str, State]) -> list[str | Listing]:
+    lines = [
+        _("Lesson {lesson:02}").format(lesson=int(lesson))
+        + "".join(f"  {states[n].mark}" for n in each)
+        for lesson, each in lessons.items()
+    ]
+    legend = " · ".join(f"{state.mark} {state.words}" for state in reversed(State))
+    onwards = _("For the exercises of one lesson, run {call}.")
+    return [Listing(legend, "\n".join(lines)), onwards.format(call="`nn.exercises.progress(1)`")]
+
+
+def _save() -> None:
+    if _states and record.add(_states):
+        _states.clear()
+
+
+def _key(number: str) -> str:
+    """Name a result. A lecturer's exercise does not take over the ✓ of one with its number."""
+    maker = _makers[number]
+    if str(maker.__module__).startswith("nnlib.lessons."):
+        return number
+    return f"{number} {getattr(maker, '__name__', 'own')}"
 
 
 def _load(lesson: str) -> None:

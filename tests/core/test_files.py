@@ -110,7 +110,8 @@ def test_an_interrupt_changes_nothing(tmp_path, monkeypatch, write, name):
         lambda folder: printing.write(["1"], folder),
     ],
 )
-def test_a_disk_without_room_gets_no_part_of_a_file(tmp_path, write):
+def test_a_disk_without_room_gets_no_part_of_a_file(tmp_path, write, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)  # an import would leave half a .pyc
     (tmp_path / "old").write_bytes(b"old")
     with pytest.raises((OSError, CourseError), match="too large"), room_for(4000):
         write(tmp_path)
