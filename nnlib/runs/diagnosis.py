@@ -5,6 +5,8 @@ it may only have been short, so it is reported if a cause can be seen, or if it 
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +16,10 @@ from nnlib._base.types import Array
 from nnlib.activations import Activation, Identity, Linear, ReLU, Softmax, Step
 from nnlib.backprop import backward
 from nnlib.layers import Layer, Weighted
-from nnlib.losses import Loss, SquaredError
+from nnlib.losses import Loss, SquaredError, squared_error
 from nnlib.network import Network, forward
 from nnlib.runs.history import History
 from nnlib.runs.settings import Settings
-from nnlib.runs.stacks import layers_of_first
 from nnlib.training import mean_error
 
 LITTLE, NOTHING = 0.9, 0.98  # shares of the constant answer's error that a run has left
@@ -52,32 +53,28 @@ def diagnose(run: Run) -> str:
         return "\n".join([undone, *_unscaled(x, d, loss)])
     if updates < FEW_UPDATES and history.stopped != "settled":
         return ""
-    errors = np.r_["-1", np.asarray(history.initial_error)[..., None], history.error]
-    errors = errors[..., history.best_epoch or 0] if settings.patience else errors[..., -1]
-    best = int(np.nanargmin(errors))
+    errors = history.error[..., (history.best_epoch or 0) - 1 if settings.patience else -1]
+    best = int(np.nanargmin(errors)) if net.stack else 0
     error, constant = errors.flat[best], _constant_error(d, loss)
-    if not constant > 1e-9 * np.mean(abs(d)) ** 2:  # the targets are all alike
-        return ""
-    f = layers_of_first(net)[-1]
-    bent = isinstance(f, Activation) and type(f) is not Identity
-    may_fall_short = bent and isinstance(loss, SquaredError)  # a cross-entropy refuses such targets
-    if error < constant * (1 - LITTLE if may_fall_short else LITTLE):
+    if error < (1 - LITTLE) * constant or (d == d[0]).all():
         return ""
 
-    net = net[best] if net.stack else net.copy()  # looking must change nothing
-    rows = np.random.default_rng(0).permutation(len(x))[:RECORDS]
-    if may_fall_short and (cause := _out_of_reach(net.layers[-1], d, loss, constant)):
-        return cause
-    if history.averaged:  # that mean lags behind the weights
-        error = mean_error(net, x[rows], d[rows], loss)
-        constant = _constant_error(d[rows], loss)
+    net = net[best] if net.stack else net
+    if isinstance(loss, SquaredError):  # a cross-entropy has refused any targets out of reach
+        for cause in _out_of_reach(net.layers[-1], d, constant):
+            return cause
     if error < LITTLE * constant:
         return ""
-    causes = [*_no_slope(net), *_unscaled(x[rows], d, loss), *_inside(net, x[rows], d[rows], loss)]
-    if not causes and error >= NOTHING * constant and _was_long(history):
-        causes = [_in_the_settings(run, net, worse=error > constant / LITTLE)]
+    rows = np.random.default_rng(0).permutation(len(x))[:RECORDS]
+    x, d = x[rows], d[rows]
+    if history.averaged:  # that mean lags behind the weights
+        error, constant = mean_error(net, x, d, loss), _constant_error(d, loss)
+    causes = chain(_no_slope(net), _unscaled(x, run.d, loss), _inside(net, x, d, loss))
+    cause = next(causes, "") if error >= LITTLE * constant else ""
+    if not cause and error >= NOTHING * constant and _was_long(history):
+        cause = _in_the_settings(run, net, worse=error > constant / LITTLE)
     nothing = _("The network learned next to nothing: a constant answer does about as well.")
-    return f"{nothing}\n{causes[0]}" if causes else ""
+    return cause and f"{nothing}\n{cause}"
 
 
 def _constant_error(d: Array, loss: Loss) -> float:
@@ -89,19 +86,25 @@ def _was_long(history: History) -> bool:
     return history.epochs >= MANY_EPOCHS or history.stopped in ("settled", "early")
 
 
-def _out_of_reach(f: Layer, d: Array, loss: Loss, constant: float) -> str:
+def _out_of_reach(f: Layer, d: Array, constant: float) -> Iterator[str]:
     """Blame the output's range if the targets beyond it cost much, next to the constant's error."""
-    if f.output_shape(d.shape[-1:]) != d.shape[-1:]:
-        return ""
-    sums = np.random.default_rng(0).normal(size=(400, d.shape[-1]))
-    reached = f.forward(sums * np.geomspace(0.01, 1e30, 400)[:, None])
-    low, high = np.nanmin(reached, axis=0), np.nanmax(reached, axis=0)
-    if loss.terms(d.clip(low, high), d).sum() / len(d) < (1 - LITTLE) * constant:
-        return ""
-    return _(
+    units = d.shape[-1:]
+    if not isinstance(f, Activation) or type(f) is Identity or f.output_shape(units) != units:
+        return
+    reached = f.forward(_all_kinds_of_sums(*units))
+    nearest = d.clip(np.fmin.reduce(reached), np.fmax.reduce(reached))
+    if squared_error.terms(nearest, d).sum() / len(d) < (1 - LITTLE) * constant:
+        return
+    yield _(
         "The output cannot reach its targets, which run from {low:g} to {high:g}: {f} never gives "
         'such values. For a quantity, use output="identity" (lesson 04).'
     ).format(f=f, low=d.min(), high=d.max())
+
+
+@lru_cache(maxsize=4)
+def _all_kinds_of_sums(units: int) -> Array:
+    sizes = np.r_[np.geomspace(0.01, 100, 300), np.geomspace(100, 1e30, 100)]
+    return np.random.default_rng(0).normal(size=(len(sizes), units)) * sizes[:, None]
 
 
 def _no_slope(net: Network) -> Iterator[str]:
@@ -146,7 +149,7 @@ def _typical_size(values: Array) -> float:
 
 def _inside(net: Network, x: Array, d: Array, loss: Loss) -> Iterator[str]:
     """Follow the records forwards and their gradient back, and say where either gets stuck."""
-    layers, error = loss.shortcut(net.layers)
+    layers, error = loss.shortcut(net.copy().layers)  # looking must change nothing
     values = forward(layers, x, np.random.default_rng(0))
     gradients = backward(layers, values, error.slope(values[-1], d))
     weighted = [i for i, layer in enumerate(layers) if isinstance(layer, Weighted)]
