@@ -46,6 +46,7 @@ from nnlib.training import descend
 
 if TYPE_CHECKING:
     from nnlib import data, exercises, labs, plots  # noqa: F401
+    from nnlib.runs.saving import load  # noqa: F401
 
 __version__ = "0.1.0"
 

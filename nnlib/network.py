@@ -4,12 +4,13 @@ import copy
 from collections.abc import Sequence
 from itertools import pairwise
 from math import prod
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from nnlib._base import checks, frames, layer_checks
+from nnlib._base import checks, frames, layer_checks, names
 from nnlib._base.storage import Storage
 from nnlib._base.types import Array, Random, Shape
 from nnlib.activations import Activation, Maxout, activation
@@ -118,6 +119,10 @@ class Network:
         twin = copy.deepcopy(self)
         twin.state[...] = self.state if state is None else state
         return twin
+
+    def save(self, path: str | Path) -> Path:
+        """Write a file for `nn.load`, and return its path: "net (2).npz" if "net.npz" is taken."""
+        return names.fetch("nnlib.runs.saving:save")(self, path)
 
     def _store(self, known: Sequence[object]) -> Storage:
         """Check the layers, draw weights for those that have none, and gather all their arrays."""

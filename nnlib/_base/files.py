@@ -14,6 +14,8 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
+from nnlib._base.language import _
+
 DRAFT = ".nnlib-{}.part"  # Jupyter does not list a name that starts with a dot
 ABANDONED = 3600  # seconds, after which a draft must be that of a process that was killed
 PATIENCE = 5  # seconds to wait for a lock
@@ -47,6 +49,35 @@ def create_free(names: Iterable[Path], content: bytes) -> Path:
             create(name, content)
             return name
     raise _taken(name)
+
+
+def save_new(content: bytes, path: str | os.PathLike[str]) -> Path:
+    """Write a user's file under the first of its names that is free, or say why that failed."""
+    if not isinstance(path, str | os.PathLike) or not Path(path).name or os.path.isdir(path):
+        raise ValueError(_("Give the new file a name, not {path!r}.").format(path=path))
+    try:
+        return create_free(numbered(Path(os.path.expanduser(path))), content)
+    except OSError as error:
+        message = _(
+            "{name!r} could not be saved: {cause}. Check its folder, and that the disk has room."
+        )
+        raise OSError(message.format(name=str(path), cause=error.strerror)) from None
+
+
+def save_once(content: bytes, path: Path) -> Path:
+    """Like `save_new`, unless one of the names already holds these very bytes."""
+    place = place_for(content, path)
+    return place if os.path.lexists(place) else save_new(content, path)
+
+
+def place_for(content: bytes, path: Path) -> Path:
+    """Return the first of a file's names that is free, or already holds these very bytes."""
+
+    def holds(name: Path) -> bool:
+        same_size = name.is_file() and name.stat().st_size == len(content)
+        return same_size and name.read_bytes() == content
+
+    return next(name for name in numbered(path) if not os.path.lexists(name) or holds(name))
 
 
 def set_aside(path: Path, suffix: str) -> Path:

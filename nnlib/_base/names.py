@@ -10,7 +10,8 @@ from nnlib._base import checks
 from nnlib._base.language import _
 
 SHARED = {  # each leads to "module" or to "module:name"
-    "nnlib": {name: f"nnlib.{name}" for name in ("data", "exercises", "labs", "plots")},
+    "nnlib": {name: f"nnlib.{name}" for name in ("data", "exercises", "labs", "plots")}
+    | {"load": "nnlib.runs.saving:load"},
     "nnlib.data": {
         "AmbiguousTable": "nnlib.tables.reading.report:AmbiguousTable",
         "Preprocessor": "nnlib.data.preprocessing:Preprocessor",
@@ -30,6 +31,12 @@ def places(package: str) -> dict[str, str]:
     return SHARED.get(package, {}) | _of_the_lessons().get(package, {})
 
 
+def fetch(place: str) -> Any:
+    """Return what "module" or "module:name" leads to."""
+    module, _colon, inside = place.partition(":")
+    return getattr(import_module(module), inside) if inside else import_module(module)
+
+
 def serve(
     package: str, loaded: Iterable[str]
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
@@ -40,8 +47,7 @@ def serve(
 
     def find(name: str) -> Any:
         if place := SHARED.get(package, {}).get(name) or places(package).get(name):
-            module, _colon, inside = place.partition(":")
-            return getattr(import_module(module), inside) if inside else import_module(module)
+            return fetch(place)
         part = _("a part of {package}").format(package=package.replace("nnlib.", "nn."))
         raise AttributeError(checks.unknown_name(name, known(), part))
 

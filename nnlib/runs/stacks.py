@@ -125,7 +125,12 @@ def single(net: Network) -> Network:
 
 def layers_of_first(net: Network) -> list[Layer]:
     """Return the layers of a network, or layers of the kinds that a stack's networks have."""
-    return [_member(layer, 0) for layer in net.storage.layers]
+    return layers_of(net, 0)
+
+
+def layers_of(net: Network, i: int) -> list[Layer]:
+    """Return the layers that serve one network of a stack. The others may share them."""
+    return [_member(layer, i) for layer in net.storage.layers]
 
 
 def _member(layer: Any, i: int) -> Layer:

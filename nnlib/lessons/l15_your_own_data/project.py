@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from nnlib._base import files
 from nnlib._base.language import _
 from nnlib.data import AmbiguousTable, columns
 from nnlib.network import Network
@@ -14,7 +15,7 @@ from nnlib.tables.study import plan as plans
 from nnlib.tables.study.origin import EXAMPLES, Source
 from nnlib.tables.study.plan import Plan
 from nnlib.tables.study.roles import Role, levels_in_order
-from nnlib.tables.study.saving import save_csv, save_new
+from nnlib.tables.study.saving import save_csv
 from nnlib.tables.study.study import Study
 from nnlib.tables.study.task import holds_numbers, usual_target
 
@@ -138,7 +139,7 @@ class Project:
 
     def save_code(self, code: str) -> None:
         copy = self.source and self.source.keep()
-        names = [save_new(code.encode(), "analysis.py"), *([copy] if copy else [])]
+        names = [files.save_new(code.encode(), "analysis.py"), *([copy] if copy else [])]
         self.news = _("Saved beside the notebook: {names}.").format(names=columns.listed(names))
 
     def ready(self) -> Study:

@@ -8,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
+from nnlib._base import files
 from nnlib._base.language import _
 from nnlib.data import bundled
 from nnlib.tables.reading.table import read_table
-from nnlib.tables.study.saving import place_for, save_new
 
 EXAMPLES = {"cars": "price", "loans": "accepted", "penguins": "species", "diamonds": "price"}
 
@@ -58,7 +58,7 @@ class Source:
             return f"table = table.rename(columns=str)  # {_('the table that you gave the lab')}"
         name, note = self.name, ""
         if isinstance(self.content, bytes):
-            name = place_for(self.content, Path(self.name)).name
+            name = files.place_for(self.content, Path(self.name)).name
             note = f"# {_('Saving this code also saves your upload, under this name.')}\n"
         options = "".join(f", {key}={value!r}" for key, value in self.options.items())
         return f"{note}table = nn.data.read_table({name!r}{options})"
@@ -67,5 +67,4 @@ class Source:
         """Make sure that an upload has a copy in the present folder, and return its path."""
         if not isinstance(self.content, bytes):
             return None
-        path = place_for(self.content, Path(self.name))
-        return path if path.exists() else save_new(self.content, path)
+        return files.save_once(self.content, Path(self.name))
