@@ -147,6 +147,8 @@ HARMLESS = {
     "course/server.py": ["shutil.copytree(SETTINGS, tempfile.mkdtemp()"],
     "exercises/worksheets/fonts.py": ["font.save(file)"],  # to memory, as are the rest
     "exercises/worksheets/printing.py": ["canvas.save()"],
+    "runs/archive.py": ["stacked[0].save(path)"],  # advice in a message, as is the next
+    "runs/saving.py": ["Save the numbers alone"],
     "tables/study/saving.py": ["safe.to_csv(index="],
 }
 
