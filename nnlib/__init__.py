@@ -32,7 +32,17 @@ from nnlib.backprop import backward
 from nnlib.convolution import Conv2D, Flatten, MaxPool
 from nnlib.layers import Dense, Layer
 from nnlib.losses import binary_cross_entropy, cross_entropy, squared_error
-from nnlib.metrics import accuracy, classify, confusion_matrix, rmse
+from nnlib.metrics import (
+    accuracy,
+    auc,
+    classify,
+    confusion_matrix,
+    lift_curve,
+    precision,
+    recall,
+    rmse,
+    roc_curve,
+)
 from nnlib.network import Network, forward, mlp
 from nnlib.normalization import BatchNorm, Dropout
 from nnlib.optimizers import falling_rate
@@ -58,6 +68,7 @@ __all__ = [
     "forward", "gradient_check", "identity", "leaky_relu", "linear", "logistic", "maxout", "mlp",
     "one_hot", "relu", "rmse", "set_language", "softmax", "squared_error", "stack", "step", "sweep",
     "tanh", "train",
+    "auc", "lift_curve", "precision", "recall", "roc_curve",
 ]  # fmt: skip
 
 if first_language() != "en":

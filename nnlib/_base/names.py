@@ -16,12 +16,14 @@ SHARED = {  # each leads to "module" or to "module:name"
         "AmbiguousTable": "nnlib.tables.reading.report:AmbiguousTable",
         "Preprocessor": "nnlib.data.preprocessing:Preprocessor",
         "compare": "nnlib.tables.study.verdict:compare",
+        "cross_validate": "nnlib.data.cross_validation:cross_validate",
         "propose": "nnlib.tables.study.plan:propose",
         "read_table": "nnlib.tables.reading.table:read_table",
         "save_csv": "nnlib.tables.study.saving:save_csv",
     },
     "nnlib.plots": {
-        name: f"nnlib.plots.{name}" for name in ("images", "landscape", "sweep_map", "verdict")
+        name: f"nnlib.plots.{name}"
+        for name in ("images", "landscape", "ranking", "sweep_map", "verdict")
     },
 }
 

@@ -1,5 +1,7 @@
 """The outputs and targets for which an error function or a score has a meaning."""
 
+from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -93,6 +95,46 @@ def predicted_and_true(
         classes = max(2, d.shape[1], int(highest) + 1)
     true = checks.targets(d, (len(y), classes), np.float64).argmax(axis=1)
     return predicted, true[:, None], classes
+
+
+def two_classes(
+    y: ArrayLike, d: ArrayLike, cutoff: float | None = None, needed: Sequence[int] = ()
+) -> tuple[Array, Array]:
+    """Return each record's output for class 1, and whether the record is of that class."""
+    d = checks.records(frames.targets_of(y, d), 1, np.float64, "d")
+    y = checks.records(y, 1, name="y")
+    if y.ndim != 2:
+        raise ValueError(_("y must have a row per record. Score a stack's networks one by one."))
+    if cutoff is not None and (not isinstance(cutoff, Real) or np.isnan(cutoff)):
+        raise ValueError(_("The cut-off must be one number, not {!r}. Try 0.5.").format(cutoff))
+    if d.min() < 0 and (abs(d) == 1).all():
+        if cutoff == 0.5:
+            raise ValueError(_("For classes written as −1 and 1, give the cut-off. Try cutoff=0."))
+        d = (d + 1) / 2
+    y, d = (each[:, 1:] if _is_a_pair(each) else each for each in (y, d))
+    if y.shape[1] > 1 or d.shape[1] > 1 or not _softened(d):
+        raise ValueError(
+            _(
+                "This score needs one output y for each record, and two classes in d, written as "
+                "0 and 1. Of several classes, score class k against the rest: give y[:, k] and "
+                "d == k. For a quantity, use nn.rmse."
+            )
+        )
+    yes = checks.targets(d, y.shape, np.float64)[:, 0] >= 0.5
+    for label in needed:
+        if label not in yes:
+            raise ValueError(
+                _(
+                    "No record in d is of class {label}, so this score has no value. "
+                    "Give more records, or split them with stratify."
+                ).format(label=label)
+            )
+    return y[:, 0], yes
+
+
+def _is_a_pair(rows: Array) -> bool:
+    """Tell whether rows hold the probabilities of two classes."""
+    return rows.shape[1:] == (2,) and _add_up_to_one(rows)
 
 
 def are_classes(d: Array) -> bool:

@@ -14,6 +14,7 @@ from nnlib.data.splitting import split
 from nnlib.data.synthetic import blobs, circles, gate, hills, moons, plane, spiral, wave, xor
 
 if TYPE_CHECKING:
+    from nnlib.data.cross_validation import cross_validate
     from nnlib.data.preprocessing import Preprocessor
     from nnlib.tables.reading.report import AmbiguousTable
     from nnlib.tables.reading.table import read_table
@@ -25,6 +26,7 @@ __all__ = [
     "Preprocessor", "blobs", "cars", "cheese", "circles", "constant_baseline", "diamonds", "digits",
     "features", "gate", "hills", "linear_baseline", "loans", "moons", "penguins",
     "permutation_importance", "photograph", "plane", "spiral", "split", "wave", "xor",
+    "cross_validate",
     "AmbiguousTable", "compare", "propose", "read_table", "save_csv",
 ]  # fmt: skip
 
