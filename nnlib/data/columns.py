@@ -11,6 +11,7 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 
 MOST_CATEGORIES = 200
+CYCLES = {"year": 365.2425, "week": 7.0, "day": 1.0}  # in days
 
 # Each gives the (centre, width) in (x − centre) / width.
 SCALES: dict[str, Callable[[Array], tuple[float, float]]] = {
@@ -72,6 +73,7 @@ class Number(Column):
         missing = ~np.isfinite(x)
         sentence = _("{name}: {count} missing or infinite cell(s) took the median, {fill}.")
         self._note(notes, sentence, cells, missing, fill=plain(self.median))
+        outside = (x < self.low) | (x > self.high)
         x = np.where(missing, self.median, x)
         if self.skewed:
             undefined = x <= -self.shift
@@ -89,6 +91,12 @@ class Number(Column):
             "{name}: {count} cell(s), such as {first}, lie far outside the training range, "
             "{low} to {high}. Do not trust those predictions."
         )
+        if np.count_nonzero(~missing) > 2 and outside[~missing].all():
+            far = ~missing
+            sentence = _(
+                "{name}: every cell, such as {first}, lies outside the training range, "
+                "{low} to {high}. Check its unit, and do not trust these predictions."
+            )
         self._note(notes, sentence, cells, far, low=plain(self.low), high=plain(self.high))
         if not np.abs(scaled).max() <= np.finfo(np.float32).max:
             raise self._out_of_reach()
@@ -163,8 +171,10 @@ class Date(Column):
             self.names = []
             return
         span, step = np.ptp(known), np.median(np.diff(known))
-        cycles = {"year": 365.2425, "week": 7.0, "day": 1.0}
-        self.cycles = {name: n for name, n in cycles.items() if span >= 0.99 * n and step < n / 2}
+        self.go_round([name for name, n in CYCLES.items() if span >= 0.99 * n and step < n / 2])
+
+    def go_round(self, cycles: list[str]) -> None:
+        self.cycles = {name: CYCLES[name] for name in cycles}
         self.names += [f"{self.name}:{f}({name})" for name in self.cycles for f in ("sin", "cos")]
 
     def encode(self, cells: pd.Series, notes: list[str]) -> Array:
@@ -197,10 +207,18 @@ class Categories(Column):
     rows: Array  # the inputs for each level, and last, those for an unknown cell
 
     def codes(self, cells: pd.Series) -> Array:
-        """Return each cell's place among the levels, or −1."""
+        """Return each cell's place among the levels, or −1. Case and spaces need not match."""
         codes, found = pd.factorize(cells)
-        places = {level: place for place, level in enumerate(self.levels)}
-        return np.array([places.get(level, -1) for level in found.tolist()] + [-1])[codes]
+        exact = {level: place for place, level in enumerate(self.levels)}
+        loose = {_folded(level): place for level, place in exact.items()}
+        if len(loose) < len(exact):  # the levels themselves differ in nothing else
+            loose = {}
+        places = [exact.get(each, loose.get(_folded(each), -1)) for each in found.tolist()]
+        return np.array([*places, -1])[codes]
+
+    def layout(self) -> tuple[list[str], Array]:
+        """Return the names of the inputs, and the inputs for each level."""
+        raise NotImplementedError
 
     def encode(self, cells: pd.Series, notes: list[str]) -> Array:
         codes, missing = self.codes(cells), cells.isna().to_numpy()
@@ -213,7 +231,8 @@ class Categories(Column):
         self._note(notes, sentence, cells, (codes < 0) & ~missing)
         return self.rows[codes]
 
-    def _learn(self, cells: pd.Series, rows: Array) -> None:
+    def _learn(self, cells: pd.Series) -> None:
+        self.names, rows = self.layout()
         codes = self.codes(cells)
         counts = np.bincount(codes[codes >= 0], minlength=len(self.levels))
         if np.count_nonzero(counts) < 2:
@@ -229,9 +248,12 @@ class Nominal(Categories):
 
     def __init__(self, cells: pd.Series) -> None:
         super().__init__(cells)
-        self.levels = _sorted_levels(cells)
-        self.names = [f"{self.name}={level}" for level in self.levels[1:]]
-        self._learn(cells, np.eye(len(self.levels))[:, 1:])
+        self.levels = _sorted_levels(respelt(cells, spellings(cells)))
+        self._learn(cells)
+
+    def layout(self) -> tuple[list[str], Array]:
+        names = [f"{self.name}={level}" for level in self.levels[1:]]
+        return names, np.eye(len(self.levels))[:, 1:]
 
     def describe(self) -> str:
         return _("a dummy for each of {others}; all 0 for {first}").format(
@@ -262,7 +284,10 @@ class Ordinal(Categories):
                     levels=listed(list(map(repr, self.levels))),
                 )
             )
-        self._learn(cells, np.linspace(0, 1, len(self.levels))[:, None])
+        self._learn(cells)
+
+    def layout(self) -> tuple[list[str], Array]:
+        return [str(self.name)], np.linspace(0, 1, len(self.levels))[:, None]
 
     def describe(self) -> str:
         return _("{count} even scores, from {first} = 0 to {last} = 1").format(
@@ -328,6 +353,27 @@ def floats(cells: pd.Series) -> Array:
     return x
 
 
+def spellings(cells: pd.Series) -> dict[str, str]:
+    """Map each word to the commonest one that differs from it only in case or spaces.
+
+    Words that differ in nothing else at all, such as the genotypes AA, Aa and aa, stay apart.
+    """
+    if cells.dtype.kind != "O":
+        return {}
+    counts = cells.value_counts(sort=False)
+    usual: dict[Hashable, Any] = {}
+    found = {}
+    for word in counts[counts > 0].sort_values(ascending=False, kind="stable").index:
+        found[word] = usual.setdefault(_folded(word), word)
+        if len(usual) > MOST_CATEGORIES:  # these are no categories
+            return {}
+    return {str(a): b for a, b in found.items() if a != b and len(usual) > 1}
+
+
+def respelt(cells: pd.Series, spellings: dict[str, str]) -> pd.Series:
+    return cells.astype(object).replace(spellings) if spellings else cells
+
+
 def is_flag(x: Array) -> bool:
     """Tell whether the numbers are all 0 or 1."""
     return bool(((x == 0) | (x == 1)).all())
@@ -348,6 +394,10 @@ def plain(value: float) -> str:
 def listed(items: Sequence[object], most: int = 8) -> str:
     """Join the first few items with commas."""
     return ", ".join(map(str, items[:most])) + ", …" * (len(items) > most)
+
+
+def _folded(level: Hashable) -> Hashable:
+    return "".join(level.casefold().split()) if isinstance(level, str) else level
 
 
 def _plus(value: float, formula: str = "x") -> str:

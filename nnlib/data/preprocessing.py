@@ -1,8 +1,9 @@
 """From a table to inputs and targets, and from outputs back to the table's own units."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from functools import cached_property
 from textwrap import fill
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,12 @@ from numpy.typing import ArrayLike, DTypeLike
 from nnlib._base import checks
 from nnlib._base.language import _
 from nnlib._base.types import Array
+from nnlib.data import column_records as records
 from nnlib.data import columns
 from nnlib.data.columns import Categories, Column, Number
 from nnlib.metrics import classify
+
+FORMAT = 1  # of `to_dict`
 
 
 class Preprocessor:
@@ -28,6 +32,8 @@ class Preprocessor:
              "left out", or its levels from lowest to highest.
              By default numbers are numbers, dates are dates and words are nominal.
     scale    for numbers: "standard" (mean 0, standard deviation 1), "0-1" or "none"
+    missing  for any input, the numbers that stand for a missing cell: {"depth": [-999]}
+    marked   the columns in which being missing is an input of its own, 1 or 0
     quiet    do not print which cells were patched; `notes` still tells
     """
 
@@ -38,6 +44,8 @@ class Preprocessor:
         roles: Mapping[Any, str | Sequence[Any]] | None = None,
         *,
         scale: str = "standard",
+        missing: Mapping[Any, Any] | None = None,
+        marked: Collection[Hashable] = (),
         dtype: DTypeLike = np.float64,
         quiet: bool = False,
     ) -> None:
@@ -50,18 +58,26 @@ class Preprocessor:
                 )
             )
         roles = dict(roles or {})
-        _require(train, [*roles] if target is None else [*roles, target])
+        if not isinstance(missing, Mapping | None) or isinstance(marked, str):
+            raise TypeError(_("Name the columns, as in missing={'km': [-999]}, marked=['km']."))
+        self.missing = {name: np.ravel(each).tolist() for name, each in (missing or {}).items()}
+        _require(train, [*roles, *self.missing, *marked, *([] if target is None else [target])])
         self.dtype, self.quiet = np.dtype(dtype), quiet
         if self.dtype not in (np.float32, np.float64):
             raise ValueError(_("dtype must be np.float64 or np.float32, not {}.").format(dtype))
-        self.target = None if target is None else _target(train[target], roles.get(target), scale)
+        found: dict[Hashable, pd.Series] = {name: self._cells(train, name) for name in train}
+        self.target = None if target is None else _target(found[target], roles.get(target), scale)
         self._fitted = {
             name: columns.fit(cells, roles.get(name, columns.usual_role(cells)), scale)
-            for name, cells in train.items()
+            for name, cells in found.items()
             if name != target
         }
-        self._missing = train.isna().sum().to_dict()
-        self.columns = {name: each for name, each in self._fitted.items() if each and each.names}
+        self._gaps = {name: int(cells.isna().sum()) for name, cells in found.items()}
+        self.marked = [
+            name
+            for name, column in self._fitted.items()
+            if column and name in marked and 0 < _absent(found[name]).mean() < 1
+        ]
         if not self.columns:
             raise ValueError(
                 _(
@@ -70,16 +86,22 @@ class Preprocessor:
                 )
             )
 
+    @cached_property
+    def columns(self) -> dict[Hashable, Column]:
+        """The columns of the table that become inputs."""
+        fitted = self._fitted.items()
+        return {name: each for name, each in fitted if each and (each.names or name in self.marked)}
+
     @property
     def names(self) -> list[str]:
         """The name of each column of x."""
-        return [name for column in self.columns.values() for name in column.names]
+        return [name for column in self.columns for name in self._names(column)]
 
     @property
     def groups(self) -> dict[Hashable, list[int]]:
         """For each column of the table, the columns of x that it became."""
         places = iter(range(len(self.names)))
-        return {name: [next(places) for _n in each.names] for name, each in self.columns.items()}
+        return {name: [next(places) for _n in self._names(name)] for name in self.columns}
 
     @property
     def classes(self) -> list[Hashable]:
@@ -106,7 +128,7 @@ class Preprocessor:
         """Return d: a column of scaled numbers, or the labels of the classes."""
         target = self._target
         _require(table, [target.name])
-        cells = table[target.name]
+        cells = self._cells(table, target.name)
         if isinstance(target, Number):
             _refuse_gaps(cells, ~np.isfinite(columns.floats(cells)))
             notes: list[str] = []
@@ -144,23 +166,72 @@ class Preprocessor:
             return self._target.decode(y[..., 0])
         return pd.Index(self.classes).to_numpy()[classify(y, cutoff)]
 
+    def with_predictions(self, table: pd.DataFrame, y: ArrayLike) -> pd.DataFrame:
+        """Return the table with its predictions, and for classes the probability of each one."""
+        # Code asks for these columns by name, so the names are the same in every language.
+        added = [(f"predicted {self._target.name}", self.predictions(y))]
+        if self.classes:
+            y = checks.records(y, self.outputs, np.float64, "y")
+            shares = np.hstack([1 - y, y]) if y.shape[1] == 1 else y
+            added += zip((f"probability {each}" for each in self.classes), shares.T, strict=True)
+        result = table.copy()
+        for name, values in added:
+            while name in result:
+                name += "_"
+            result[name] = values
+        return result
+
     def notes(self, table: pd.DataFrame) -> list[str]:
         """Say which of a table's inputs need patching, or lie far from the training rows."""
         return self._encode(table)[1]
 
     def summary(self) -> pd.DataFrame:
         """Return what is done to each column, and how many of its training cells are missing."""
-        rows = {name: _described(column) for name, column in self._fitted.items()}
+        rows = {name: self._described(name) for name in self._fitted}
         if isinstance(self.target, Number):
             rows[self.target.name] = _("target"), self.target.describe()
         elif self.target:
             labels = [f"{level} = {label}" for label, level in enumerate(self.classes)]
             rows[self.target.name] = _("target"), columns.listed(labels)
         return pd.DataFrame(
-            [(*row, self._missing[name]) for name, row in rows.items()],
+            [(*row, self._gaps[name]) for name, row in rows.items()],
             index=list(rows),
             columns=[_("role"), _("becomes"), _("missing")],
         )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return all that was learned, as values that `json.dumps` takes."""
+
+        def entry(name: Hashable, column: Column | None) -> dict[str, Any]:
+            return {
+                "name": records.write_value(name),
+                "gaps": self._gaps[name],
+                "missing": list(map(records.write_value, self.missing.get(name, []))),
+                "marked": name in self.marked,
+                "column": column and records.write(column),
+            }
+
+        return {
+            "format": FORMAT,
+            "dtype": self.dtype.name,
+            "quiet": bool(self.quiet),
+            "target": self.target and entry(self.target.name, self.target),
+            "inputs": [entry(name, column) for name, column in self._fitted.items()],
+        }
+
+    @classmethod
+    def from_dict(cls, saved: Any) -> Self:
+        """Return the exact twin of the preprocessor that gave this `to_dict()`."""
+        version = saved.get("format") if isinstance(saved, dict) else None
+        if isinstance(version, int) and version > FORMAT:
+            raise ValueError(_("This preprocessing was saved by a newer nnlib. Upgrade nnlib."))
+        prepare = object.__new__(cls)
+        try:
+            records.expect(version == FORMAT)
+            prepare._restore(saved)
+        except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
+            raise ValueError(_("The saved preprocessing is damaged. Save it again.")) from error
+        return prepare
 
     def __repr__(self) -> str:
         return self.summary().to_string()
@@ -175,12 +246,55 @@ class Preprocessor:
             raise ValueError(_("No target was named. Use Preprocessor(train, target='…')."))
         return self.target
 
+    def _restore(self, saved: dict[str, Any]) -> None:
+        self.dtype = np.dtype({"float32": np.float32, "float64": np.float64}[saved["dtype"]])
+        self.quiet, self.target = bool(saved["quiet"]), None
+        self._fitted, self._gaps, self.missing, self.marked = {}, {}, {}, []
+        targets = [] if saved["target"] is None else [saved["target"]]
+        for entry in records.as_list(saved["inputs"]) + targets:
+            name = records.read_value(entry["name"])
+            records.expect(name not in self._gaps and type(entry["gaps"]) is int)
+            column = None if entry["column"] is None else records.read(name, entry["column"])
+            self._gaps[name] = entry["gaps"]
+            if codes := records.as_list(entry["missing"]):
+                self.missing[name] = list(map(records.read_value, codes))
+            if entry is not saved["target"]:
+                self._fitted[name] = column
+                self.marked += [name] if entry["marked"] and column else []
+            elif isinstance(column, Number | Categories) and column.names:
+                self.target = column
+        records.expect(self.columns and bool(self.target) == bool(targets))
+
+    def _cells(self, table: pd.DataFrame, name: Hashable) -> pd.Series:
+        cells = table[name]
+        return cells.mask(cells.isin(self.missing[name])) if name in self.missing else cells
+
+    def _names(self, name: Hashable) -> list[str]:
+        return self.columns[name].names + ([f"{name}:missing"] if name in self.marked else [])
+
+    def _described(self, name: Hashable) -> tuple[str, str]:
+        column = self._fitted[name]
+        if column is None:
+            return _("left out"), _("nothing, as asked")
+        if name not in self.columns:
+            return _("left out"), _("nothing: it never varies in the training rows")
+        parts = [column.describe()] if column.names else []
+        if name in self.missing:
+            parts.append(_("missing if {codes}").format(codes=columns.listed(self.missing[name])))
+        if name in self.marked:
+            parts.append(_("an input that is 1 where it is missing"))
+        return columns.role_names()[column.role], "; ".join(parts)
+
     def _encode(self, table: pd.DataFrame) -> tuple[Array, list[str]]:
         _require(table, list(self.columns))
         x = np.empty((len(table), len(self.names)), self.dtype)
         notes: list[str] = []
         for name, places in self.groups.items():
-            x[:, places[0] : places[-1] + 1] = self.columns[name].encode(table[name], notes)
+            column, cells = self.columns[name], self._cells(table, name)
+            if column.names:
+                x[:, places[0] : places[0] + len(column.names)] = column.encode(cells, notes)
+            if name in self.marked:
+                x[:, places[-1]] = _absent(cells)
         return x, notes
 
     def _tell(self, notes: list[str]) -> None:
@@ -210,12 +324,8 @@ def _target(cells: pd.Series, role: Any, scale: str) -> Number | Categories:
     return column
 
 
-def _described(column: Column | None) -> tuple[str, str]:
-    if column is None:
-        return _("left out"), _("nothing, as asked")
-    if not column.names:
-        return _("left out"), _("nothing: it never varies in the training rows")
-    return columns.role_names()[column.role], column.describe()
+def _absent(cells: pd.Series) -> Array:
+    return (cells.isna() | cells.isin([np.inf, -np.inf])).to_numpy()
 
 
 def _require(table: pd.DataFrame, names: list[Hashable]) -> None:

@@ -50,7 +50,7 @@ def test_ordinal_scores_are_even_and_keep_a_level_that_training_lacks():
     assert_allclose(one_column(ordered, ["mid"])[0], [[0.5]])
 
 
-@pytest.mark.parametrize("cell", ["new", None, "A "])
+@pytest.mark.parametrize("cell", ["new", None, "A."])
 def test_an_unknown_category_is_reported_and_passes_for_no_known_one(cell):
     x, notes = one_column(["A", "A", "B", "C"], [cell])
     assert_allclose(x, [[0.25, 0.25]])
@@ -175,7 +175,7 @@ GOOD = table(a=[1.0, 2.0], w=["x", "y"], t=[3.0, 5.0])
         (lambda: Preprocessor(GOOD, "t", {"a": "skew"}), "Did you mean 'skewed'"),
         (lambda: Preprocessor(GOOD, "t", {"w": "number"}), "such as 'x'"),
         (lambda: Preprocessor(GOOD, "t", {"w": "ordinal"}), "cannot be guessed"),
-        (lambda: Preprocessor(GOOD, "t", {"w": ["x", "Y"]}), "holds 'y'"),
+        (lambda: Preprocessor(GOOD, "t", {"w": ["x", "z"]}), "holds 'y'"),
         (lambda: Preprocessor(GOOD, "t", {"w": ["x", "y", "x"]}), "repeat"),
         (lambda: Preprocessor(GOOD, "t", {"t": "left out"}), "cannot be left out"),
         (lambda: Preprocessor(GOOD, scale="minmax"), "Choose from"),

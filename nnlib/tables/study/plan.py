@@ -1,6 +1,7 @@
 """The choices of an analysis: the target, the task, the split and the role of each column."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
@@ -8,6 +9,7 @@ from nnlib._base import checks
 from nnlib._base.language import _
 from nnlib.data import columns
 from nnlib.data.splitting import split
+from nnlib.tables.study import gaps
 from nnlib.tables.study import task as tasks
 from nnlib.tables.study.roles import Proposal, Role, propose_roles
 
@@ -16,7 +18,7 @@ MOST_COLUMNS = 2000
 
 @dataclass(frozen=True, repr=False)
 class Plan:
-    """Made by `propose`. `roles` is ready for a `Preprocessor`."""
+    """Made by `propose`. `roles` and `options` are ready for a `Preprocessor`."""
 
     target: str
     task: str  # "quantity" or "classes"
@@ -28,6 +30,17 @@ class Plan:
     test: pd.DataFrame
     dropped: int  # rows without a target
     proposals: dict[str, Proposal]
+    missing: dict[str, list[float]]  # the codes for a missing cell; the parts have them blanked
+    marked: list[str]  # the columns in which being missing matters
+    spellings: dict[str, str]  # the target's rarer spellings, and what each became
+
+    @property
+    def options(self) -> dict[str, Any]:
+        used = [name for name, role in self.roles.items() if role != "left out"]
+        inputs = [name for name in used if name != self.target]
+        missing = {name: self.missing[name] for name in inputs if name in self.missing}
+        marked = [name for name in inputs if name in self.marked]
+        return {key: each for key, each in [("missing", missing), ("marked", marked)] if each}
 
     @property
     def roles(self) -> dict[str, Role]:
@@ -64,16 +77,24 @@ def propose(
     task: str | None = None,
     time: str | bool | None = None,
     seed: int = 0,
+    codes: bool = True,
 ) -> Plan:
     """Drop the rows without a target, split the rest, and propose roles from the training rows.
 
     task   "quantity" or "classes"; by default, what the target's values suggest
     time   a column to sort by, or True for the rows' own order: the latest rows are then tested.
            False splits at random. By default, a date column that is in order, if there is one.
+    codes  take a far value that repeats, such as −999, for a missing cell
     """
     check_table(table)
     checks.named(target, dict.fromkeys(table.columns), _("a column of this table"))
-    rows = table[tasks.known(table[target])]
+    # A target of 0 is an answer, however far it lies from the others.
+    found = [code for code in gaps.codes(table[target]) if code and codes]
+    missing = {target: found} if found else {}
+    rows = table[tasks.known(table[target]) & ~table[target].isin(found)]
+    if spellings := columns.spellings(rows[target]):
+        rows = rows.copy()
+        rows[target] = columns.respelt(rows[target], spellings)
     task, reason = tasks.choose(rows[target], task)
     if time is None:
         dates = [str(name) for name, kind in rows.dtypes.items() if kind.kind == "M"]
@@ -83,8 +104,16 @@ def propose(
         rows = rows.sort_values(time, kind="stable", na_position="first")
     stratify = target if task == "classes" and time is False else None
     train, validation, test = split(rows, stratify=stratify, shuffle=time is False, seed=seed)
-    proposals, dropped = propose_roles(train, target, task), len(table) - len(rows)
-    return Plan(target, task, reason, time, seed, train, validation, test, dropped, proposals)
+    for name in train.columns.drop(target) if codes else []:
+        if found := gaps.codes(train[name]):
+            missing[name] = found
+    train, validation, test = (gaps.blanked(part, missing) for part in (train, validation, test))
+    proposals, marked = propose_roles(train, target, task, missing)
+    dropped = len(table) - len(rows)
+    return Plan(
+        target, task, reason, time, seed, train, validation, test,
+        dropped, proposals, missing, marked, spellings,
+    )  # fmt: skip
 
 
 def check_table(table: pd.DataFrame) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.data import columns
-from nnlib.tables.study import leaks
+from nnlib.tables.study import gaps, leaks
 from nnlib.tables.study.task import holds_numbers, known
 
 MOST_MISSING = 0.8
@@ -41,10 +41,13 @@ class Proposal(NamedTuple):
     reason: str
 
 
-def propose_roles(train: pd.DataFrame, target: str, task: str) -> dict[str, Proposal]:
-    """Propose a role for every column, the target too."""
+def propose_roles(
+    train: pd.DataFrame, target: str, task: str, missing: dict[str, list[float]]
+) -> tuple[dict[str, Proposal], list[str]]:
+    """Propose a role for every column, the target too, and name those whose gaps matter."""
     sample = train.iloc[:: -(-len(train) // MOST_INSPECTED)]
-    found = {name: _by_kind(train[name]) for name in train.columns if name != target}
+    marked = gaps.telling(sample, target, task)
+    found = {name: _by_kind(train[name], name in marked) for name in train.columns.drop(target)}
     doubts = {}
     for name, proposal in found.items():
         if proposal.role == "left out":
@@ -58,13 +61,23 @@ def propose_roles(train: pd.DataFrame, target: str, task: str) -> dict[str, Prop
         kept = _("Kept for want of any other input. {doubt}").format(doubt=doubt)
         found[name] = Proposal("left out", doubt) if others else Proposal(found[name].role, kept)
     if task == "classes":
-        return found | {target: Proposal("nominal", _("Classes."))}
-    return found | {target: _by_shape(columns.floats(train[target]), most_skew=3)}
+        found[target] = Proposal("nominal", _("Classes."))
+    else:
+        found[target] = _by_shape(columns.floats(train[target]), most_skew=3)
+    for name, (role, reason) in found.items():
+        said = [reason]
+        if name in missing:
+            values = columns.listed(list(map(columns.plain, missing[name])))
+            said.append(_("{codes} is taken to mean missing.").format(codes=values))
+        if name in marked and role != "left out":
+            said.append(_("Being missing is an input too."))
+        found[name] = Proposal(role, " ".join(said))
+    return found, marked
 
 
 def levels_in_order(cells: pd.Series) -> list[Any] | None:
     """Put words in order, if they all belong to a well-known scale."""
-    levels = cells.dropna().unique().tolist()
+    levels = columns.respelt(cells, columns.spellings(cells)).dropna().unique().tolist()
     for scale in SCALES:
         places = {word: place for place, word in enumerate(scale.split(", "))}
         if all(str(level).lower() in places for level in levels):
@@ -72,13 +85,16 @@ def levels_in_order(cells: pd.Series) -> list[Any] | None:
     return None
 
 
-def _by_kind(column: pd.Series) -> Proposal:
+def _by_kind(column: pd.Series, marked: bool) -> Proposal:
     cells = column[known(column)]
+    cells = columns.respelt(cells, columns.spellings(cells))
     count, missing = cells.nunique(), 1 - len(cells) / len(column)
+    if count == 1 and marked:
+        return Proposal("nominal", _("One value, or none."))
     if count < 2:
         same = _("It is the same in every training row that has it.")
         return Proposal("left out", same if count else _("It is empty in the training rows."))
-    if missing > MOST_MISSING:
+    if missing > MOST_MISSING and not marked:
         reason = _("It is missing in {share:.0%} of the training rows.")
         return Proposal("left out", reason.format(share=missing))
     if cells.dtype.kind == "m":

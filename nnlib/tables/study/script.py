@@ -17,6 +17,7 @@ def script(opening: str, study: Study, recipe: Recipe, *, unbent: bool = False) 
     """
     halved, settings = study.settings(recipe)
     output = study.prepare.output
+    options = "".join(f", {name}={value!r}" for name, value in study.plan.options.items())
     lines = [
         "import numpy as np",
         "",
@@ -27,7 +28,7 @@ def script(opening: str, study: Study, recipe: Recipe, *, unbent: bool = False) 
         *_splitting(study),
         "",
         *_roles(study),
-        "prepare = nn.data.Preprocessor(train, target, roles)",
+        f"prepare = nn.data.Preprocessor(train, target, roles{options})",
         "x, d = prepare.examples(train)",
         "",
         f"net = nn.mlp({study.sizes(recipe)}, 'tanh', {output!r})",
@@ -49,6 +50,11 @@ def _splitting(study: Study) -> list[str]:
     if plan.dropped:
         finite = ".replace([np.inf, -np.inf], np.nan)" * (plan.train[plan.target].dtype.kind == "f")
         lines.append(f"table = table[table[target]{finite}.notna()]")
+    if codes := plan.missing.get(plan.target):
+        lines.append(f"table = table[~table[target].isin({codes!r})]")
+    if plan.spellings:
+        lines.append("table = table.astype({target: object})")
+        lines.append(f"table[target] = table[target].replace({plan.spellings!r})")
     if isinstance(plan.time, str):
         lines.append(
             f"table = table.sort_values({plan.time!r}, kind='stable', na_position='first')"

@@ -34,7 +34,7 @@ class Study:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, target = plan, plan.target
-        self.prepare = Preprocessor(plan.train, target, plan.roles, quiet=True)
+        self.prepare = Preprocessor(plan.train, target, plan.roles, **plan.options, quiet=True)
         self._check_size()
         self.validation = plan.validation
         if plan.task == "classes":  # a class that first appears later has no output to measure
@@ -79,18 +79,7 @@ class Study:
 
     def predict(self, net: Network, rows: pd.DataFrame) -> pd.DataFrame:
         """Return the rows with their predictions, and for classes the probability of each one."""
-        y = net(self.prepare.inputs(rows))
-        # Code asks for this column by name, so the name is the same in every language.
-        added = {f"predicted {self.plan.target}": self.prepare.predictions(y)}
-        if self.prepare.classes:
-            sure = np.maximum(y, 1 - y) if y.shape[1] == 1 else y
-            added[_("probability")] = sure.max(axis=1).round(4)
-        result = rows.copy()
-        for name, values in added.items():
-            while name in result:
-                name += "_"
-            result[name] = values
-        return result
+        return self.prepare.with_predictions(rows, net(self.prepare.inputs(rows)))
 
     def rare_classes(self) -> list[Any]:
         counts = np.bincount(self.d) if self.prepare.classes else np.zeros(0)
