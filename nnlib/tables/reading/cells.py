@@ -44,6 +44,8 @@ class Interpreter:
     stray_words: str | None
     decimal: str | None
     date_order: str | None
+    known: dict[str, dict[str, Any]]  # how each column of an earlier file was read
+    learned: dict[str, dict[str, Any]] = field(default_factory=dict)
     marks_shown: set[str] = field(default_factory=set)
     orders_shown: set[str] = field(default_factory=set)
     markers_shown: set[str] = field(default_factory=set)
@@ -56,15 +58,19 @@ class Interpreter:
         if found := markers.intersection(cells):
             present = np.array([cell not in found for cell in everything])
             cells = [cell for cell in everything if cell not in found]
-        if not cells:
+        known = self.known.get(name, {}).get("kind", "empty")
+        if not cells or known == "text":
             return None
         kinds = [kind(cell) for cell in cells[:: len(cells) // 101 + 1]]
         usual = max(("number", "date", "truth"), key=kinds.count)
-        if 3 * kinds.count(usual) < len(kinds):
+        if known != "empty":
+            usual = known
+        elif 3 * kinds.count(usual) < len(kinds):
             return None
 
         notes: list[tuple[str, dict[str, Any]]] = []
-        if respelt := dates.from_digits(cells, name):
+        self.learned[name] = {"kind": usual}
+        if known != "number" and (respelt := dates.from_digits(cells, name, known == "date")):
             values = self._dates(respelt, name, notes)
             notes.append((_("These hold dates, though they look like numbers: {items}."), {}))
         elif usual == "date":
@@ -73,7 +79,7 @@ class Interpreter:
             values = np.array([TRUTH.get(cell.lower(), np.nan) for cell in cells])
         else:
             numbers = Numbers(cells)
-            if code := numbers.code():
+            if known != "number" and (code := numbers.code()):
                 sentence = _("{name} stays text: as a number, a code like {items} loses digits.")
                 self.report.say(sentence, code, name=quoted(name))
                 return None
@@ -104,14 +110,24 @@ class Interpreter:
                 )
                 self.report.say(sentence, name, words=some(kept))
             self._report_lookalikes(distinct - markers, name)
+        markers = {*self.known.get(name, {}).get("missing", markers), *self.missing}
+        self.learned[name] = {"kind": "text", "missing": sorted(markers)}
         self._report_missing(distinct & markers, name)
         if distinct <= markers:
+            self.learned[name] = {"kind": "empty"}
             self.report.say(_("These columns hold no values: {items}."), name)
             return pd.Series(np.nan, index=range(len(column)))
         return pd.Series(np.where([cell in markers for cell in found], np.nan, found)[codes])
 
     def _numbers(self, numbers: Numbers, name: str, decimal: str | None, notes: list[Any]) -> Array:
-        mark, shown = numbers.decimal_mark(name, decimal or self.decimal)
+        known = self.known.get(name, {})
+        mark, shown = numbers.decimal_mark(name, decimal or known.get("decimal") or self.decimal)
+        written = mark if numbers.marked and not decimal else None
+        self.learned[name] = {"kind": "number", "decimal": written, "unit": numbers.unit}
+        if numbers.matches:
+            self._agree(name, "decimal", written)
+            if numbers.unit or known.get("unit") == "%":
+                self._agree(name, "unit", numbers.unit)
         if shown and not decimal:
             self.marks_shown.add(mark)
         if numbers.marked and not decimal:
@@ -134,15 +150,31 @@ class Interpreter:
         return values.astype(np.int64) if whole and np.abs(values).max() < 2**53 else values
 
     def _dates(self, cells: list[str], name: str, notes: list[Any]) -> Array:
-        values, order = dates.read(cells, name, self.date_order)
+        known = self.known.get(name, {})
+        values, order = dates.read(cells, name, known.get("order") or self.date_order)
+        self.learned[name] = {"kind": "date"}
         if not np.isnat(values).all():
             first = cells[int(np.isnat(values).argmin())]
             if re.match(r"\d\d?\D\d", first):
                 self.orders_shown.add(order)
+                self.learned[name]["order"] = order
+                self._agree(name, "order", order)
             sentence = _("Dates were read as {order} in: {items}.")
             notes.append((sentence, {"order": dates.orders()[order]}))
             notes += [(sentence, {}) for sentence in dates.remarks(first)]
         return values
+
+    def _agree(self, name: str, habit: str, now: str | None) -> None:
+        before = self.known.get(name, {}).get(habit)
+        if None not in (before, now) and before != now:
+            words = dates.orders() | {".": _("a decimal point"), ",": _("a decimal comma")}
+            words[""] = _("no unit")
+            message = _(
+                "The column {name} is written differently: {now} in this file, but {before} in "
+                "the first. Write it as in the first file."
+            )
+            now, before = (words.get(way, repr(way)) for way in (str(now), str(before)))
+            raise ValueError(message.format(name=quoted(name), now=now, before=before))
 
     def _accept_strays(self, cells: list[str], stray: Array, rows: Array, name: str) -> bool:
         """Decide whether cells that are unlike the rest become missing, or make the column text."""
@@ -152,12 +184,16 @@ class Interpreter:
         fields = {"name": quoted(name), "count": count, "row": int(rows[first])}
         fields["cell"] = quoted(cells[first])
         few = 5 * count <= len(cells) or (count == 1 and len(cells) > 2)
-        if few and not self.stray_words:
+        settled = self.known.get(name, {}).get("kind", "empty") != "empty"
+        few = few or settled
+        if few and not (self.stray_words == "missing" if settled else self.stray_words):
             question = _(
                 "{count:,} cell(s) in the column {name} cannot be read like the rest, "
                 "such as {cell} in row {row}."
             )
             choices = {"missing": _("count them as missing"), "text": _("keep the column as text")}
+            if settled:
+                del choices["text"]
             raise AmbiguousTable(question.format(**fields), "stray_words", choices, name)
         accept = few and self.stray_words == "missing"
         sentence = (

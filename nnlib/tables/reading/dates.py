@@ -37,15 +37,19 @@ def is_date(cell: str) -> bool:
     return any(_iso(DATE.fullmatch(cell), order) for order in ("ymd", "dmy", "mdy"))
 
 
-def from_digits(cells: list[str], name: str) -> list[str] | None:
+def from_digits(cells: list[str], name: str, sure: bool) -> list[str] | None:
     """Respell a column of numbers that are really months (1970.01) or days (20240131)."""
     month, day = r"(?:18|19|20)\d\d\.(?:0[1-9]|1[0-2]?)(?: ?\(?[pe]\))?", r"(?:19|20)\d{6}"
-    if all(re.fullmatch(month, cell) for cell in cells) and any(c[5:7] != "1" for c in cells):
+    if all(re.fullmatch(month, cell) for cell in cells) and (
+        sure or any(c[5:7] != "1" for c in cells)
+    ):
         return [cell + "0" * (len(cell) == 6) for cell in cells]  # Excel cuts 1970.10 to 1970.1
     if all(re.fullmatch(day, cell) for cell in cells):
         named = re.search("date|day|ymd|날짜|일자|일시|시점|일$", name, re.IGNORECASE)
         valid = pd.to_datetime(cells, format="%Y%m%d", errors="coerce").notna().all()
-        if valid and (named or len(set(cells)) > 31):  # so many serial numbers would not all fit
+        if valid and (
+            sure or named or len(set(cells)) > 31
+        ):  # so many serial numbers would not all fit
             return [f"{cell[:4]}-{cell[4:6]}-{cell[6:]}" for cell in cells]
     return None
 

@@ -1,5 +1,6 @@
 """The grid of a CSV or TSV file."""
 
+import contextlib
 import csv
 import io
 import re
@@ -22,8 +23,18 @@ def separators() -> dict[str, str]:
     return {"\t": _("tabs"), ";": _("semicolons"), "|": _("bars"), ",": _("commas")}
 
 
-def read(data: bytes, encoding: str | None, separator: str | None, report: Report) -> Grid:
+def read(
+    data: bytes, encoding: str | None, separator: str | None, before: dict[str, str], report: Report
+) -> Grid:
+    if not encoding and before.get("encoding"):
+        with contextlib.suppress(UnicodeError):
+            data.decode(before["encoding"])
+            encoding = before["encoding"]
+            data.decode()
+            encoding = None
     text = tidy(_decode(data, encoding, report))
+    if (earlier := before.get("separator")) and earlier != " " and earlier in text[:1000]:
+        separator = separator or earlier
     if not re.search(r"[^\s,;]", text):
         return gather([])
     if hint := re.match(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):

@@ -1,7 +1,8 @@
 """The top of a table: which rows are titles, which hold names, and the names that they give."""
 
 import re
-from itertools import pairwise
+from collections.abc import Collection
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -47,6 +48,20 @@ class Top:
         while start < last and self._is_title(start):
             start += 1
         return start
+
+    def named(self, known: Collection[str], depth: int) -> tuple[int, int] | None:
+        """Find the first row and the number of the rows that give the most `known` names."""
+        found = {}
+        for start, count in product(range(min(len(self.cells), LOOK)), (depth or 1, 1)):
+            rows = self.cells[start : start + count].tolist()
+            written = {
+                name
+                for name, *cells in zip(names(rows, len(rows[0]), Report()), *rows, strict=True)
+                if any(cells)
+            }
+            found[start, count] = len(written.intersection(known))
+        best = max(found, key=found.__getitem__)
+        return best if found[best] else None
 
     def header_rows(self, start: int) -> int:
         """Count the rows of names, from `start`."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,8 @@ NOTE = re.compile(r"[*※#(\[`©]|(sources?|notes?|주|자료|출처|단위)\s*\
 class Layout:
     rows: Array  # the places in the grid of the rows of data
     columns: dict[str, int]  # each column's name and place
+    header: int
+    titles: bool
 
 
 def find(
@@ -29,6 +32,8 @@ def find(
     header_rows: int | None,
     footer_rows: int | None,
     ragged_rows: str | None,
+    like: dict[str, Any],
+    target: str | None,
 ) -> Layout:
     filled = grid.cells != ""
     rows = np.flatnonzero(filled.any(axis=1))
@@ -43,7 +48,13 @@ def find(
         short = grid.lengths < np.bincount(grid.lengths[first[len(first) // 2 :]]).argmax()
     top = header.Top(grid.cells[first], first + 1, short[first])
 
-    start = top.titles() if skip_rows is None else 0
+    start = top.titles() if skip_rows is None and (not like or like.get("titles")) else 0
+    if like:
+        footer_rows = footer_rows or 0
+        if header_rows is None and (named := top.named(like["columns"], like["header"])):
+            start, header_rows = named
+        elif header_rows is None and not like["header"] and not top.words[start]:
+            header_rows = 0
     if start:
         report.say(_("Skipped above the table: {items}."), *_texts(grid, rows[:start]))
     end = start + (top.header_rows(start) if header_rows is None else header_rows)
@@ -68,10 +79,25 @@ def find(
 
     used = np.flatnonzero(filled[rows].any(axis=0) | filled[head].any(axis=0))
     names = header.names(grid.cells[head][:, used].tolist(), len(used), report)
+    if like and not (len(head) and (like["header"] or like["columns"].keys() & names)):
+        names = _by_position(list(like["columns"]), target, len(used))
     if totals := [cell for cell in grid.cells[rows[:1000], used[0]] if TOTAL.fullmatch(cell)]:
         sentence = _("Rows labelled {items} were kept. Remove them if they sum up other rows.")
         report.say(sentence, *dict.fromkeys(totals))
-    return Layout(rows, dict(zip(names, used.tolist(), strict=True)))
+    return Layout(
+        rows, dict(zip(names, used.tolist(), strict=True)), len(head), bool(start or skip_rows)
+    )
+
+
+def _by_position(names: list[str], target: str | None, count: int) -> list[str]:
+    for option in (names, [name for name in names if name != target]):
+        if len(option) == count:
+            return option
+    message = _(
+        "This file has {count} column(s) and the first had {before}, so they cannot be matched "
+        "by position. Put their names in the first row: {names}."
+    )
+    raise ValueError(message.format(count=count, before=len(names), names=some(names)))
 
 
 def _some_left(rows: Array) -> Array:

@@ -1,4 +1,9 @@
-"""`read_table`: from a file as someone saved it to a DataFrame."""
+"""`read_table`: from a file as someone saved it to a DataFrame.
+
+first = read_table("cars.csv")  # first.attrs["format"] is plain JSON: see formats.py
+new = read_table("new.xlsx", like=first, target="price")  # every row, read in the same way
+cells = read_table("new.xlsx", like=first, target="price", as_written=True)  # the same, as text
+"""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +13,7 @@ import pandas as pd
 
 from nnlib._base import checks
 from nnlib._base.language import _
-from nnlib.tables.reading import dates, delimited, layout
+from nnlib.tables.reading import dates, delimited, formats, layout
 from nnlib.tables.reading.cells import Interpreter
 from nnlib.tables.reading.file_bytes import contents
 from nnlib.tables.reading.grid import Grid, tidy
@@ -18,6 +23,9 @@ from nnlib.tables.reading.report import AmbiguousTable, Report
 def read_table(
     source: Any,
     *,
+    like: Any = None,
+    target: str | None = None,
+    as_written: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
     separator: str | None = None,
@@ -48,6 +56,9 @@ def read_table(
     stray_words  a few words among numbers or dates are "missing", or make the column "text"
     missing      further cells that mean no value, such as ["unknown", -999]
     text         the names of columns to keep as they are written
+    as_written   True keeps every cell as it is written, with "" for an empty one
+    like         an earlier table, or its attrs["format"]: read every row as that one was read
+    target       with `like`, the column that a file with no header may lack
     """
     counts = {"skip_rows": skip_rows, "header_rows": header_rows, "footer_rows": footer_rows}
     for name, count in counts.items():
@@ -63,19 +74,33 @@ def read_table(
         message = _("separator must be one character, such as ';', not {value!r}.")
         raise ValueError(message.format(value=separator))
 
+    first = formats.checked(like) if like is not None else {}
+    before = first.get("arguments", {})
+    decimal, date_order = decimal or before.get("decimal"), date_order or before.get("date_order")
+    stray_words = stray_words or before.get("stray_words")
+    missing = sorted({*_listed(missing), *_listed(before.get("missing", ()))})
+    given = (sheet, encoding, separator, decimal, date_order, stray_words, missing)
+
     data, report = contents(source), Report()
     if data.startswith(b"PK\x03\x04"):
         from nnlib.tables.reading import workbook
 
-        grid = workbook.read(data, sheet, report)
+        grid = workbook.read(data, sheet, before.get("sheet"), report)
     else:
-        grid = delimited.read(data, encoding, separator, report)
+        grid = delimited.read(data, encoding, separator, before, report)
     del data
-    found = layout.find(grid, report, skip_rows, header_rows, footer_rows, ragged_rows)
+    found = layout.find(
+        grid, report, skip_rows, header_rows, footer_rows, ragged_rows, first, target
+    )
     verbatim = _listed(text)
     for name in verbatim:
         checks.named(name, found.columns, _("a column"))
-    reader = Interpreter(report, found.rows + 1, _listed(missing), stray_words, decimal, date_order)
+    if as_written:
+        return pd.DataFrame(
+            {name: grid.column(at, found.rows) for name, at in found.columns.items()}
+        )
+    known = first.get("columns", {})
+    reader = Interpreter(report, found.rows + 1, missing, stray_words, decimal, date_order, known)
     table = pd.DataFrame(_columns(grid, found, reader, verbatim), copy=False)
     report.say(
         _("The table has {rows:,} row(s) and {columns:,} column(s)."),
@@ -83,6 +108,13 @@ def read_table(
         columns=table.shape[1],
     )
     table.attrs["reading"] = report.sentences()
+    table.attrs["format"] = formats.Format(
+        version=1,
+        arguments={key: value for key, value in zip(formats.CARRIED, given, strict=True) if value},
+        header=found.header,
+        titles=found.titles,
+        columns={name: reader.learned[name] for name in found.columns},
+    )
     return table
 
 
@@ -114,6 +146,9 @@ def _columns(
     for name, place in found.columns.items():
         if columns[name] is None:
             columns[name] = reader.text(grid.column(place, found.rows), name, name in verbatim)
+    for learned in reader.learned.values():  # a column that shows no habit follows the file
+        if learned["kind"] == "number":
+            learned["decimal"] = learned["decimal"] or _only(reader.marks_shown)
     return columns
 
 

@@ -1,6 +1,7 @@
 """The grid of one sheet of an xlsx workbook."""
 
 import io
+import re
 import warnings
 import zipfile
 import zlib
@@ -20,7 +21,7 @@ from nnlib.tables.reading.report import AmbiguousTable, Report, some
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError, TypeError)
 
 
-def read(data: bytes, sheet: str | None, report: Report) -> Grid:
+def read(data: bytes, sheet: str | None, before: str | None, report: Report) -> Grid:
     fractional: set[int] = set()
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -29,7 +30,7 @@ def read(data: bytes, sheet: str | None, report: Report) -> Grid:
         with warnings.catch_warnings(action="ignore"):  # of styles and charts, which are not read
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheets = {tidy(each.title): each for each in book.worksheets}
-            name = _find_sheet(sheets) if sheet is None else sheet
+            name = sheet or (before if before in sheets else _find_sheet(sheets))
             grid = gather(_rows(checks.named(name, sheets, _("a sheet")), fractional))
     except DAMAGE as error:
         raise ValueError(
@@ -47,10 +48,16 @@ def read(data: bytes, sheet: str | None, report: Report) -> Grid:
 def _rows(sheet: Any, fractional: set[int]) -> Iterator[list[str]]:
     """Yield the rows as text, and add to `fractional` each column that stores a fraction."""
     sheet.reset_dimensions()  # some programs record them wrongly
-    for values in sheet.iter_rows(values_only=True):
+    for cells in sheet.iter_rows():
+        values = [cell.value for cell in cells]
         row = ["" if value is None else tidy(str(value)) for value in values]
         for column, value in enumerate(values):
             if isinstance(value, float):
+                fractional.add(column)
+            if type(value) in (int, float) and re.search(
+                r'(?<!["\\])%', cells[column].number_format
+            ):
+                row[column] = f"{100 * value:.15g}%"
                 fractional.add(column)
         while row and not row[-1]:  # formatted, but empty
             row.pop()
