@@ -1,5 +1,7 @@
 """Backpropagation: the chain rule, applied layer by layer from the output to the input."""
 
+from __future__ import annotations  # keeps the signatures short under `??`
+
 from collections.abc import Sequence
 
 from nnlib._base.types import Array

@@ -1,5 +1,7 @@
 """A network is a row of layers; the forward pass hands each one's output to the next."""
 
+from __future__ import annotations  # keeps the signatures short under `??`
+
 import copy
 from collections.abc import Sequence
 from itertools import pairwise
@@ -20,7 +22,7 @@ from nnlib.layers import Dense, Layer, Weighted
 NUMBERS_AT_ONCE = 2**18  # predict in pieces whose widest layer holds about this many numbers
 
 
-def forward(layers: Sequence[Layer], x: Array, rng: "Random | None" = None) -> list[Array]:
+def forward(layers: Sequence[Layer], x: Array, rng: Random | None = None) -> list[Array]:
     """Return x and the output of every layer. An `rng` means training, as for dropout."""
     z, values = x, [x]
     for layer in layers:
@@ -29,7 +31,7 @@ def forward(layers: Sequence[Layer], x: Array, rng: "Random | None" = None) -> l
     return values
 
 
-def predict(net: "Network", layers: Sequence[Layer], x: Array) -> Array:
+def predict(net: Network, layers: Sequence[Layer], x: Array) -> Array:
     """Return the output of a network's first `layers`, in pieces so that memory stays small."""
     size = max(1, NUMBERS_AT_ONCE // net.widest(x))
     if len(x) <= size:
@@ -148,7 +150,7 @@ class Network:
         layer_checks.network_attribute(self, name)
         super().__setattr__(name, value)
 
-    def __getitem__(self, i: int) -> "Network":
+    def __getitem__(self, i: int) -> Network:
         raise layer_checks.not_a_stack()
 
     def __repr__(self) -> str:

@@ -4,6 +4,8 @@ An epoch is one `descend` through `batches` of all the records, in a new random 
 `nn.train` and `nn.Trainer` repeat that until a rule in stopping.py says stop.
 """
 
+from __future__ import annotations  # keeps the signatures short under `??`
+
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
@@ -25,7 +27,7 @@ def descend(
     eta: Amount, mu: Amount, rng: Random, penalty: Penalty | None = None, summed: bool = False,
 ) -> None:  # fmt: skip
     """Take one step against the gradient for each batch."""
-    layers, loss = loss.shortcut(net.layers)
+    layers, loss = loss.shortcut(net.layers)  # a paired output and error give δ = y − d at once
     flat = net.storage  # every layer's w and dw, in two flat arrays
     w, g = flat.parameters, flat.gradient
     for x, d in batches:

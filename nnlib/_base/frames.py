@@ -37,21 +37,20 @@ def by_name(table: Any, names: Names, what: str) -> Any:
 
 
 def targets_of(x: Any, d: Any) -> Any:
-    """Return d with the rows and, for outputs, the columns of x, where their labels say how."""
+    """Return d, with the columns of x if x holds outputs, once their rows are known to match.
+
+    Rows are never put in order silently: 0, 1, 2, … may be labels from before a shuffle or from
+    after it, and `net(x)` has no labels by which a score could do the same.
+    """
     if not (hasattr(x, "iloc") and hasattr(d, "iloc")):
         return d
     if x.ndim == d.ndim == 2 and x.columns.is_unique and set(x.columns) == set(d.columns):
         d = d[x.columns]
-    ours, theirs = x.index, d.index
-    if ours.equals(theirs):
+    if x.index.equals(d.index):
         return d
-    found = theirs.is_unique and ours.isin(theirs).all()
-    if not (_is_counted(ours) or _is_counted(theirs)):
-        if found:
-            return d.loc[ours]
-    elif not (found and len(ours) == len(theirs)):
-        return d  # one of them was numbered afresh, so only the order is left
-    # Rows numbered 0, 1, 2, … may be so from the start, or only since they were shuffled.
+    from_array = any(_is_counted(each.index) and not names_of(each) for each in (x, d))
+    if from_array and x.index.isin(d.index).mean() <= 0.5:  # only the order can be meant
+        return d
     raise ValueError(
         _(
             "The rows of the two tables have different labels, or a different order. If their "

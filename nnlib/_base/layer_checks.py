@@ -14,6 +14,10 @@ from nnlib._base.types import Array, Shape
 
 MOST_WEIGHTS = 50_000_000
 MOST_IN_MAPS = 100_000_000
+MEANT_FOR_OTHERS = {
+    "w", "b", "weight", "weights", "bias", "biases", "params", "activation", "hidden", "output",
+    "learning_rate", "lr", "eta", "momentum", "mu", "optimizer", "batch_size", "l1", "l2",
+}  # fmt: skip
 
 # The shape of one record, as it reaches a layer
 
@@ -138,8 +142,8 @@ def not_too_many_weights(shape: Shape) -> None:
 
 
 def new_attribute(layer: Any, name: str) -> None:
-    """Refuse `layer.W = …` on a finished layer of the library: nothing would use it."""
-    if is_own(type(layer)):
+    """Refuse `layer.W = …` on a finished layer: nothing would use it."""
+    if name == "name" or (is_own(type(layer)) and name.lower() not in layer.learned):
         return
     if layer.learned and hasattr(layer, layer.learned[-1]):
         known = [*layer.learned, *layer.running]
@@ -155,8 +159,7 @@ def new_attribute(layer: Any, name: str) -> None:
 
 def network_attribute(net: Any, name: str) -> None:
     """Refuse `net.w = …` or `net.learning_rate = …` on a finished network, for the same reason."""
-    known = name[0] == "_" or name in vars(net) or hasattr(type(net), name)
-    if not known and "_storage" in vars(net) and not is_own(type(net)):
+    if name.lower() in MEANT_FOR_OTHERS and not is_own(type(net)):
         message = _(
             "A network has no {name} to set. Its weights are in its layers, as in net.layers[0].w, "
             "and settings go to nn.train, as in learning_rate=0.1."
@@ -248,4 +251,11 @@ def not_a_stack() -> TypeError:
 
 
 def activation(name: object, known: dict[str, checks.T]) -> checks.T:
+    if callable(name):
+        raise ValueError(
+            _(
+                "{name} is not known as an activation. For one of your own, write a class as "
+                "help(nn.Activation) shows, and give it with brackets, as in Sine()."
+            ).format(name=getattr(name, "__name__", name))
+        )
     return checks.named(name, known, _("an activation"))

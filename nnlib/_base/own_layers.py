@@ -14,6 +14,13 @@ from nnlib._base.language import _
 from nnlib._base.types import Array, Shape
 
 NUDGE = 1e-6
+PARAMETERS = {
+    "forward": "self, x",
+    "forward_training": "self, x, rng",
+    "backward": "self, x, y, dy",
+    "slope": "self, u, z",
+    "find_gradients": "self, x, dy",
+}
 
 Method = Callable[..., Any]
 
@@ -48,7 +55,7 @@ def _on_copies(method: Method) -> Method:
 
     @wraps(method)
     def guarded(layer: Any, x: Any, *others: Any, **named: Any) -> Array:
-        result = method(layer, *map(_copy, (x, *others)), **named)
+        result = _explained(method, layer, x, *others, **named)
         if result is None:
             message = _("{layer}.{method} gives back nothing. End it with return.")
             raise TypeError(message.format(layer=type(layer).__name__, method=method.__name__))
@@ -64,9 +71,27 @@ def _from_zero(method: Method) -> Method:
     def guarded(layer: Any, *arguments: Any) -> None:
         for name in layer.learned:
             setattr(layer, "d" + name, np.zeros(np.shape(getattr(layer, name))))
-        method(layer, *map(_copy, arguments))
+        _explained(method, layer, *arguments)
 
     return guarded
+
+
+def _explained(method: Method, layer: Any, *arguments: Any, **named: Any) -> Any:
+    """Call a method on copies, and add the cure to the errors that other books' habits cause."""
+    try:
+        return method(layer, *map(_copy, arguments), **named)
+    except (TypeError, ValueError) as error:
+        name = f"{type(layer).__name__}.{method.__name__}"
+        called = error.__traceback__ and error.__traceback__.tb_next
+        if not called and method.__name__ in PARAMETERS:
+            cure = _("Write {name} with the parameters ({parameters}).")
+            error.add_note(cure.format(name=name, parameters=PARAMETERS[method.__name__]))
+        elif "truth value" in str(error) or "Python scalars" in str(error):
+            cure = _(
+                "{name} gets whole arrays. Use np.where in place of if, and np in place of math."
+            )
+            error.add_note(cure.format(name=name))
+        raise
 
 
 def _measuring_shape(inherited: Method) -> Method:

@@ -47,12 +47,14 @@ def class_probabilities(loss: Any, values: Array, name: str) -> None:
 def outputs_to_classify(y: ArrayLike, cutoff: float) -> Array:
     """Return outputs with a row per record. A flat list is one row if it looks like softmax's."""
     flat, y = np.ndim(y) == 1, checks.records(y, 1, name="y")
-    if flat and cutoff == 0.5 and len(y) > 1 and _add_up_to_one(y.T) and (y % 1).any():
-        if len(y) == 2:
+    slack = 0.02 if np.allclose(y, y.round(4), 0, 1e-7) else 1e-5  # as printed, or as computed
+    like_a_row = len(y) > 1 and y.min() >= 0 and abs(y.sum() - 1) <= slack and (y % 1).any()
+    if flat and cutoff == 0.5 and like_a_row:
+        if len(y) == 2 or not _add_up_to_one(y.T):
             raise ValueError(
                 _(
-                    "These could be the two outputs of one record, or one output for each of two. "
-                    "Give one record as y[None, :], or two as y[:, None]."
+                    "These could be the outputs of one record, or one output for each of several. "
+                    "Give one record as y[None, :], or several as y[:, None]."
                 )
             )
         y = y.T

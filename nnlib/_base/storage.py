@@ -97,8 +97,10 @@ class Storage:
         )
 
     def is_weight(self) -> Array:
-        """Return 1 for each parameter that is a weight, and 0 for biases and the like."""
-        flags = np.array([name == "w" for _part, name in self.learned], dtype=self.state.dtype)
+        """Return 1 for each weight (in a matrix, or named w…), and 0 for biases and the like."""
+        flags = np.zeros(len(self.learned), self.state.dtype)
+        for i, (_part, name) in enumerate(self.learned):
+            flags[i] = name[0] in "wW" or len([n for n in self.shapes[i] if n > 1]) > 1
         return np.repeat(flags, np.diff(self.edges)[: len(flags)])
 
     def _view(self, flat: Array, i: int) -> Array:

@@ -6,24 +6,28 @@ it may only have been short, so it is reported if a cause can be seen, or if it 
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, dropwhile
 from typing import NamedTuple
 
 import numpy as np
 
 from nnlib._base.language import _
+from nnlib._base.score_checks import are_classes
 from nnlib._base.types import Array
 from nnlib.activations import Activation, Identity, Linear, ReLU, Softmax, Step
 from nnlib.backprop import backward
 from nnlib.layers import Layer, Weighted
 from nnlib.losses import Loss, SquaredError, squared_error
+from nnlib.metrics import accuracy
 from nnlib.network import Network, forward
 from nnlib.runs.history import History
 from nnlib.runs.settings import Settings
+from nnlib.runs.stacks import layers_of_first
 from nnlib.training import mean_error
 
 LITTLE, NOTHING = 0.9, 0.98  # shares of the constant answer's error that a run has left
-FEW_UPDATES, MANY_EPOCHS = 20, 50
+FEW_UPDATES, MANY_EPOCHS = 5, 50
+UNSTEADY = 2  # a typical size of inputs that can make the usual learning rate diverge
 LARGE = 10  # a typical size, for inputs or targets, that calls for scaling
 FLAT, MOST = 0.01, 0.9  # a slope that passes next to nothing back; a share of a layer
 RECORDS = 256  # to look at
@@ -42,10 +46,17 @@ class Run(NamedTuple):
 
 
 def diagnose(run: Run) -> str:
-    """Return what is wrong and how to cure it, or "". A stack is judged by its best network."""
+    """Return what is wrong and how to cure it, a sentence to a line, or else ""."""
+    return _trouble(run).replace(". ", ".\n")
+
+
+def _trouble(run: Run) -> str:
+    """A stack is judged by its best network."""
     net, x, d, loss, settings, history, updates = run
     if history.stopped == "diverged":
-        return next(_unscaled(x, d, loss), "")
+        return next(_unscaled(x, d, loss, UNSTEADY), "")
+    for cause in _no_slope(layers_of_first(net)):
+        return cause
     if settings.patience and history.best_epoch == 0:
         undone = _(
             "No epoch beat the starting weights on the validation records, so they are kept."
@@ -69,12 +80,21 @@ def diagnose(run: Run) -> str:
     x, d = x[rows], d[rows]
     if history.averaged:  # that mean lags behind the weights
         error, constant = mean_error(net, x, d, loss), _constant_error(d, loss)
-    causes = chain(_no_slope(net), _unscaled(x, run.d, loss), _inside(net, x, d, loss))
+    causes = chain(_unscaled(x, run.d, loss), _inside(net, x, d, loss))
     cause = next(causes, "") if error >= LITTLE * constant else ""
     if not cause and error >= NOTHING * constant and _was_long(history):
-        cause = _in_the_settings(run, net, worse=error > constant / LITTLE)
-    nothing = _("The network learned next to nothing: a constant answer does about as well.")
-    return cause and f"{nothing}\n{cause}"
+        cause = _in_the_settings(run._replace(x=x, d=d), net, worse=error > constant / LITTLE)
+    return cause and f"{_finding(net, x, d)} {cause}"
+
+
+def _finding(net: Network, x: Array, d: Array) -> str:
+    if are_classes(d):
+        lazy = accuracy(np.broadcast_to(d.mean(axis=0), d.shape), d)
+        if 1 - accuracy(net(x), d) < (1 - lazy) * 2 / 3:
+            return _(
+                "The network is often right, yet its error is about that of a constant, or more."
+            )
+    return _("The network learned next to nothing: a constant answer does about as well.")
 
 
 def _constant_error(d: Array, loss: Loss) -> float:
@@ -107,22 +127,22 @@ def _all_kinds_of_sums(units: int) -> Array:
     return np.random.default_rng(0).normal(size=(len(sizes), units)) * sizes[:, None]
 
 
-def _no_slope(net: Network) -> Iterator[str]:
-    if any(isinstance(layer, Step) for layer in net.layers):
+def _no_slope(layers: list[Layer]) -> Iterator[str]:
+    if any(isinstance(layer, Step) for layer in dropwhile(lambda each: not each.learned, layers)):
         yield _(
             "The step function has no slope, so no layer before it can learn. "
             "Use logistic or tanh in its place (lesson 02)."
         )
 
 
-def _unscaled(x: Array, d: Array, loss: Loss) -> Iterator[str]:
+def _unscaled(x: Array, d: Array, loss: Loss, large: float = LARGE) -> Iterator[str]:
     inputs, targets = _typical_size(x), _typical_size(d) if isinstance(loss, SquaredError) else 1
-    if inputs > LARGE and targets > LARGE:
+    if inputs > large and targets > LARGE:
         text = _(
             "Likely cause: inputs as large as {x:,.0f} and targets as large as {d:,.0f}. "
             "Standardise both, or let nn.data.Preprocessor do it (lesson 05)."
         )
-    elif inputs > LARGE:
+    elif inputs > large:
         text = _(
             "Likely cause: inputs as large as {x:,.0f}. Standardise each column, or divide "
             "pixels by 255 (lesson 05)."
@@ -182,6 +202,12 @@ def _inside(net: Network, x: Array, d: Array, loss: Loss) -> Iterator[str]:
         )
 
 
+def _line_fits(x: Array, d: Array) -> bool:
+    """Tell whether least squares finds a line that clearly beats the mean."""
+    x, d = (rows.reshape(len(rows), -1) - rows.reshape(len(rows), -1).mean(0) for rows in (x, d))
+    return bool(np.sum((x @ np.linalg.lstsq(x, d)[0] - d) ** 2) < LITTLE * np.sum(d**2))
+
+
 def _in_the_settings(run: Run, net: Network, worse: bool) -> str:
     """Name what is left to suspect when the data and the units look sound."""
     _eta, _mu, l1, l2 = (amount.max() for amount in run.settings.amounts(run.net, 0))
@@ -192,7 +218,7 @@ def _in_the_settings(run: Run, net: Network, worse: bool) -> str:
     if max(l1, l2) >= 0.01:
         return _("Likely cause: the weight decay is too strong. Lower l1 or l2 (lesson 09).")
     hidden = [f for f in net.layers[:-1] if isinstance(f, Activation)]
-    if not worse and all(isinstance(f, Identity | Linear) for f in hidden):
+    if all(isinstance(f, Identity | Linear) for f in hidden) and not _line_fits(run.x, run.d):
         return _(
             "Likely cause: with no hidden activation, it can only draw a straight line. "
             "Add a hidden layer of tanh or ReLU units (lesson 03)."

@@ -1,5 +1,7 @@
 """One forward and backward pass, with every value kept and numbered as in the lessons."""
 
+from __future__ import annotations  # keeps the signatures short under `??`
+
 from html import escape
 
 import numpy as np
@@ -17,7 +19,7 @@ from nnlib.runs.stacks import single
 
 def backprop(
     net: Network, x: ArrayLike, d: ArrayLike, loss: str | Loss | None = None, seed: int = 0
-) -> "Trace":
+) -> Trace:
     """Run forwards and backwards once, and return every value. The network stays as it was.
 
     forwards, layer by layer    u = z W + b,  then  z = f(u)

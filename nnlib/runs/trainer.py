@@ -1,5 +1,7 @@
 """A run of training: the loop of training.py, epoch after epoch, until a rule says stop."""
 
+from __future__ import annotations  # keeps the signatures short under `??`
+
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,7 +32,7 @@ MOST_MEASURED = 1_000_000  # numbers in x; beyond it, no pass is spent on the tr
 class Epoch(NamedTuple):
     """An epoch under way."""
 
-    start: "Snapshot"
+    start: Snapshot
     order: Array  # of the records
     edges: list[int]  # of the batches, in that order
     error: Array | float = 0.0  # summed over the batches so far, if the history is `averaged`
@@ -44,7 +46,7 @@ class Snapshot(NamedTuple):
     draws: Any
     updates: int
     history: dict[str, Any]
-    best: "Snapshot | None"  # of the best epoch, unless this is that one
+    best: Snapshot | None  # of the best epoch, unless this is that one
     epoch: Epoch | None
 
 

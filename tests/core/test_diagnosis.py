@@ -14,6 +14,7 @@ X, D = nn.data.circles(100)
 RNG = np.random.default_rng(0)
 AREA = RNG.uniform(30, 200, (100, 2))
 PRICE = 2000 * AREA.sum(axis=1) + 70_000
+RAMP = np.linspace(0, 10, 100)
 SUM = X.sum(axis=1)
 
 
@@ -39,6 +40,15 @@ FAILURES = {
     "divide pixels by 255": lambda: (
         nn.mlp([784, 32, 10], "relu", "softmax"), *digits(255), {"epochs": 3},
     ),
+    "Diverged.*inputs as large as 10 and": lambda: (nn.mlp([1, 1]), RAMP, 2 * RAMP + 1, {}),
+    "nothing.*inputs as large": lambda: (
+        nn.mlp([2, 16, 1]), AREA, PRICE, {"batch_size": None, "epochs": 6},
+    ),
+    "often right.*pixels by 255": lambda: (
+        nn.mlp([784, 10], output="softmax"), *digits(255), {"epochs": 2},
+    ),
+    "^The step function": lambda: (nn.mlp([2, 1], output="step"), *nn.data.moons(), {}),
+    "well.\nTry more epochs": lambda: (classifier(), *nn.data.gate("and"), {"epochs": 50}),
     "hardly differ": lambda: (classifier(8), X / 1e4, D, {}),
     "cannot reach.*logistic.*lesson 04": lambda: (
         classifier(8), X, 5 + SUM, {"loss": "squared_error"},
@@ -64,7 +74,7 @@ def test_a_run_that_learned_nothing_names_the_cause(cause, capsys):
     twin = net.copy()
     history = nn.train(net, x, d, **settings)
     said = capsys.readouterr().out
-    assert re.search(cause, said), said
+    assert re.search(cause, said, re.S), said
     assert history.diagnosis in said and history.diagnosis in repr(history)
     assert history.diagnosis not in pretty(history)  # a notebook would show it twice
     if history.stopped != "diverged":

@@ -1,6 +1,7 @@
 """A network is what its layers say, and a student's own layer works wherever the library's do."""
 
 import copy
+import math
 import pickle
 
 import numpy as np
@@ -298,6 +299,25 @@ def test_a_parameter_that_nothing_would_update_is_refused():
         trained(nn.Network(nn.Dense(2, 3), Scale(), nn.Dense(3, 1)))
 
 
+def test_an_own_weight_decays_whatever_its_name_and_a_bias_does_not():
+    own, usual = (like(dense, type(nn.relu)) for dense in (FromScratch, nn.Dense))
+    assert_allclose(trained(own, l2=0.5).parameters, trained(usual, l2=0.5).parameters)
+
+
+def test_only_names_that_would_mislead_are_refused():
+    net = like(Assigns, type(nn.relu))
+    net.name, net.layers[1].name, net.layers[0].note = "small", "first", 1
+    with pytest.raises(AttributeError, match="Did you mean 'w'"):
+        net.layers[0].W = 1
+    with pytest.raises(ValueError, match="with brackets"):
+        nn.mlp([2, 3, 1], WithSlope)
+
+
+class Textbook:
+    def backward(self, dout):
+        return dout
+
+
 def altered(**changes):
     kept = {k: v for k, v in (vars(FromScratch) | changes).items() if v is not None}
     return type("Mine", (nn.Layer,), kept)
@@ -311,6 +331,9 @@ def altered(**changes):
         (altered(learned=("w",)), "first values in __init__"),
         (altered(backward=None), r"Mine has no method backward\(self, x, y, dy\)"),
         (altered(find_gradients=None), "Mine has no method find_gradients"),
+        (altered(backward=Textbook.backward), r"parameters \(self, x, y, dy\)"),
+        (altered(forward=lambda self, x: x if x > 0 else 0), "np.where in place of if"),
+        (altered(forward=lambda self, x: math.exp(x)), "np in place of math"),
         (altered(forward=lambda self, x: None), "End it with return"),
         (
             altered(find_gradients=lambda self, x, dy: setattr(self, "dbias", dy.sum())),

@@ -53,7 +53,7 @@ def test_every_way_of_writing_two_classes_gives_one_score(score):
         (pair, nn.one_hot(d)),
         (list(y), d == 1),
         (y, 0.1 + 0.8 * d),
-        (pd.Series(y, rows), pd.Series(d, rows)[::-1]),
+        (pd.Series(y, rows), pd.Series(d, rows)),
     ]:
         assert_array_equal(score(*given), score(y, d))
 

@@ -47,8 +47,9 @@ def test_classify_knows_one_row_from_several_records():
     assert nn.classify([0.1, 0.7, 0.6]).tolist() == [0, 1, 1]
     assert nn.classify([0, 0, 0, 1]).tolist() == [0, 0, 0, 1]
     assert nn.classify([[0.7, 0.3], [0.9, 0.1]], cutoff=0.2).tolist() == [1, 0]
-    with pytest.raises(ValueError, match=r"y\[None, :\]"):
-        nn.classify([0.3, 0.7])
+    for either in ([0.3, 0.7], [0.04, 0.11, 0.84]):  # the second may be a rounded row
+        with pytest.raises(ValueError, match=r"y\[None, :\]"):
+            nn.classify(either)
     with pytest.raises(ValueError, match="two classes"):
         nn.classify(np.eye(3), cutoff=0.2)
 
@@ -79,19 +80,9 @@ def test_a_network_finds_its_columns_by_name():
 
 def test_validation_tables_are_matched_too():
     rows = T.set_index(T.index + 100)
-    mixed = rows[["b", "a"]], rows[["e", "d"]].sample(frac=1, random_state=0)
+    mixed = rows[["b", "a"]], rows[["e", "d"]]
     history = trained(T[["a", "b"]], T[["d", "e"]], 2, validation=mixed)[1]
     assert_allclose(history.validation_error, history.error)
-
-
-def test_rows_are_matched_by_labels_of_their_own():
-    rows = T.set_index(T.index.map("row {}".format))
-    some = rows.sample(30, random_state=0)
-    matched, plain = (trained(some[["a", "b"]], d)[1] for d in (rows["d"], some["d"].to_numpy()))
-    assert_array_equal(matched.error, plain.error)
-    assert nn.accuracy(some["d"], rows["d"]) == 1
-    with pytest.raises(ValueError, match="different labels"):
-        trained(rows[["a", "b"]][:20], rows["d"][20:])
 
 
 @pytest.mark.parametrize(
@@ -105,8 +96,14 @@ def test_rows_are_matched_by_labels_of_their_own():
         lambda x, d: nn.squared_error(x["a"], d),
     ],
 )
-def test_one_shuffled_table_is_refused_as_it_could_be_meant_either_way(use):
-    shuffled = T.sample(frac=1, random_state=0)
-    for x, d in [(shuffled, T), (shuffled.reset_index(drop=True), shuffled)]:
+def test_rows_that_do_not_match_by_their_index_are_refused(use):
+    shuffled, labelled = T.sample(frac=1, random_state=0), T.set_index(T.index + 1)
+    for x, d in [
+        (shuffled, T),
+        (shuffled[:10], T[:10]),
+        (shuffled.reset_index(drop=True), shuffled),
+        (labelled[::-1], labelled),
+        (shuffled, {"d": pd.Series(D)}),
+    ]:
         with pytest.raises(ValueError, match=r"d\.loc\[x\.index\].*d\.to_numpy\(\)"):
             use(x[["a", "b"]], d["d"])
