@@ -14,9 +14,11 @@ SHARED = {  # each leads to "module" or to "module:name"
     | {"load": "nnlib.runs.saving:load"},
     "nnlib.data": {
         "AmbiguousTable": "nnlib.tables.reading.report:AmbiguousTable",
+        "Model": "nnlib.tables.model:Model",
         "Preprocessor": "nnlib.data.preprocessing:Preprocessor",
         "compare": "nnlib.tables.study.verdict:compare",
         "cross_validate": "nnlib.data.cross_validation:cross_validate",
+        "load_model": "nnlib.tables.model:load_model",
         "propose": "nnlib.tables.study.plan:propose",
         "read_table": "nnlib.tables.reading.table:read_table",
         "save_csv": "nnlib.tables.study.saving:save_csv",

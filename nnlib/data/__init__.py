@@ -16,6 +16,7 @@ from nnlib.data.synthetic import blobs, circles, gate, hills, moons, plane, spir
 if TYPE_CHECKING:
     from nnlib.data.cross_validation import cross_validate
     from nnlib.data.preprocessing import Preprocessor
+    from nnlib.tables.model import Model, load_model
     from nnlib.tables.reading.report import AmbiguousTable
     from nnlib.tables.reading.table import read_table
     from nnlib.tables.study.plan import propose
@@ -27,7 +28,7 @@ __all__ = [
     "features", "gate", "hills", "linear_baseline", "loans", "moons", "penguins",
     "permutation_importance", "photograph", "plane", "spiral", "split", "wave", "xor",
     "cross_validate",
-    "AmbiguousTable", "compare", "propose", "read_table", "save_csv",
+    "AmbiguousTable", "Model", "compare", "load_model", "propose", "read_table", "save_csv",
 ]  # fmt: skip
 
 __getattr__, __dir__ = names.serve(__name__, __all__)

@@ -1,6 +1,8 @@
 """Pictures that judge a model on held-out records. Names from a table are drawn as plain text."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from os.path import commonprefix
+from unicodedata import east_asian_width
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,7 +18,7 @@ from nnlib.plots import style
 
 MOST_POINTS = 2000  # more records than this are sampled
 MOST_NUMBERED = 10  # with more classes, the counts would not fit in their cells
-LONGEST_NAME = 24
+LONGEST_NAME, LONGEST_UPRIGHT = 24, 5
 
 
 def confusion(ax: Axes, counts: ArrayLike, classes: Sequence[Hashable] | None = None) -> None:
@@ -42,11 +44,15 @@ def confusion(ax: Axes, counts: ArrayLike, classes: Sequence[Hashable] | None = 
 
     names = _short(range(size) if classes is None else classes)
     every = -(-size // 15)
-    _label(ax.xaxis, names, every)
+    across, longest = names, max(map(_width, names))
+    if longest > LONGEST_UPRIGHT and size * longest > 30:  # on end, they would squeeze the picture
+        across = [str(place + 1) for place in range(size)]
+        names = [f"{name}  {place}" for name, place in zip(names, across, strict=True)]
+    _label(ax.xaxis, across, every)
     _label(ax.yaxis, names, every)
     if ax.get_xlim() != (-0.5, size - 0.5):  # a lab need not repeat this for every frame
         ax.tick_params(length=0)
-        ax.tick_params("x", labelrotation=90 * (size * max(map(len, names)) > 30))
+        ax.tick_params("x", labelrotation=90 if size * max(map(len, across)) > 30 else 0)
         ax.spines[:].set_visible(False)
     ax.set(xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5))
     ax.set(xlabel=_("predicted"), ylabel=_("actual"))
@@ -97,8 +103,27 @@ def importance(
 
 
 def _short(names: Iterable[Hashable]) -> list[str]:
-    texts = [" ".join(str(name).split()) for name in names]
-    return [text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…" for text in texts]
+    """Cut long names down. Those that begin alike show the part in which they differ."""
+    texts = [" ".join(str(name).split())[:300] for name in names]
+    short = []
+    for text in texts:
+        alike = [other for other in texts if other != text and _width(other) > LONGEST_NAME]
+        shared = max((commonprefix([text, other]) for other in alike), key=len, default="")
+        if _width(text) > LONGEST_NAME and _width(shared) > LONGEST_NAME // 3:
+            start = shared.rfind(" ") + 1
+            text = "…" + text[start if start and len(shared) - start < 8 else len(shared) - 4 :]
+        while _width(text) > LONGEST_NAME:
+            text = text[:-2] + "…"
+        short.append(text)
+    return [
+        f"{text} ({short[: i + 1].count(text)})" if short.count(text) > 1 else text
+        for i, text in enumerate(short)
+    ]
+
+
+def _width(text: str) -> int:
+    """Count the letters, and twice those as wide as Hangul."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def _label(axis: Axis, names: list[str], every: int = 1) -> None:

@@ -25,7 +25,7 @@ STEPS = {("stepper", "learning_rate"): 40}
 # Entries of a list that rightly give the same as another.
 TWINS = {("playground", "init"): 1}  # the automatic choice is one of the others
 # Controls that change neither the picture nor the words. Each has its own test below.
-UNPICTURED = {("playground", "speed"), ("table", "tab")}
+UNPICTURED = {("playground", "speed"), ("table", "tab"), ("table", "cutoff")}
 
 
 def outcomes(lab, name, key):
@@ -69,7 +69,7 @@ def test_each_tab_of_the_table_lab_shows_other_widgets():
             for child in getattr(widget, "children", ()):
                 yield from visible(child)
 
-    lab = nn.labs.table()
+    lab = nn.labs.table("penguins", "sex")
     tabs = ends(lab.controls["tab"])
     assert len({tuple(visible(lab.set(tab=tab).view.card)) for tab in tabs}) == len(tabs) > 1
 

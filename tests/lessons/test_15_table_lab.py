@@ -1,6 +1,9 @@
 """The table lab, worked through its methods and its widgets."""
 
 import io
+import runpy
+import subprocess
+import sys
 import warnings
 from pathlib import Path
 
@@ -8,12 +11,13 @@ import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import metrics
 
 import nnlib as nn
 from nnlib.labs.view import _within
 from tests.support.tables import AREA, TARGET, TOWN, awkward
 
-TABS = ["file", "columns", "train", "verdict", "take away"]
+TABS = ["file", "columns", "train", "cut-off", "verdict", "take away"]
 
 
 @pytest.fixture(autouse=True)
@@ -102,17 +106,19 @@ def test_a_missing_file_opens_a_lab_that_says_so():
     lab = nn.labs.table("nowhere.csv")
     assert "There is no file" in lab.interface.status.value
     assert all(lab.set(tab=tab).error is None for tab in TABS)
+    with pytest.raises(ValueError, match="There is no file"):
+        print(lab.verdict)
     assert lab.load("penguins").verdict.scores["network"] > 0.9
 
 
 def test_the_readers_question_becomes_a_control_and_its_answer_enters_the_code():
     days = [f"{1 + i % 12:02}/{1 + i // 12:02}/2024" for i in range(100)]
     awkward(100).assign(day=days).to_csv("days.csv", index=False)
-    lab = nn.labs.table("days.csv")
+    lab = nn.labs.table("days.csv", AREA)
     chooser = lab.interface.file.chooser
     assert "more than one way" in chooser.question.value
     chooser.answers.widget.value = ("mdy",)
-    assert lab.project.table["day"][1] == pd.Timestamp("2024-02-01")
+    assert lab.project.table["day"][1] == pd.Timestamp("2024-02-01") and lab.project.target == AREA
     assert chooser.asking.layout.display == "none" and "date_order='mdy'" in lab.code()
     assert repeated(lab) == lab.verdict.scores
 
@@ -148,7 +154,8 @@ def test_predictions_for_a_second_file_are_saved_beside_its_rows():
     upload(page.chooser, "new.csv", new.to_csv(index=False).encode())
     page.save.click()
     page.save.click()
-    saved = pd.read_csv("new_predictions (2).csv", encoding="utf-8-sig")
+    assert [path.name for path in Path().iterdir()] == ["new_predictions.csv"]
+    saved = pd.read_csv("new_predictions.csv", encoding="utf-8-sig")
     assert np.allclose(saved[f"predicted {TARGET}"], lab.verdict.predicted["network"])
     assert {"서울", "'=1+1"} < set(saved[TOWN]) and saved[AREA].min() < 0
 
@@ -174,3 +181,138 @@ def test_the_verdicts_that_lesson_15_foretells():
 def test_a_wild_rate_leaves_the_lab_usable():
     lab = nn.labs.table().assign("price", "skewed").set(rate=1, momentum=0.99, units=128)
     assert not lab.verdict.wins and lab.set(tab="verdict").error is None
+
+
+def small(n=120):
+    """Quick to learn. The class "fault" is rare, and comes first."""
+    a, b = np.random.default_rng(0).normal(size=(2, n)).round(2)
+    state = np.where(a + np.sin(9 * b) > 1, "fault", "ok")
+    return pd.DataFrame({"a": a, "b": b, "note": "same", "state": state})
+
+
+def test_the_lab_the_saved_model_and_the_code_give_the_same_predictions():
+    small().to_csv("parts.csv", sep=";", decimal=",", index=False)
+    lab = nn.labs.table("parts.csv", "state").set(cutoff=0.1).finish().set(tab="take away")
+    page = lab.interface.take_away
+    upload(page.chooser, "parts.csv", b"a;b;id\n0,500;1,000;12E3\n-0,25;0;1.10\n")
+    for button in [page.save_model, page.save, page.save_code] * 2:
+        button.click()
+    assert '%run "analysis.py"' in lab.interface.status.value.replace("&#34;", '"')
+    made = {"parts (2).csv", "parts_model.npz", "parts_predictions.csv", "analysis.py"}
+    assert {path.name for path in Path().iterdir()} == made | {"parts.csv"}
+    runpy.run_path("analysis.py")
+    assert (
+        Path("parts_predictions (2).csv").read_text() == Path("parts_predictions.csv").read_text()
+    )
+
+    model, rows = nn.data.load_model("parts_model.npz"), lab.predict("parts.csv")
+    assert model.predict("parts.csv").equals(rows)
+    assert (rows["predicted state"] == "fault").equals(rows["probability fault"] > 0.1)
+    assert "rows of parts.csv" in repr(model) and lab.verdict.sentence[:60] in repr(model)
+    assert lab.save_model() == Path("parts_model (2).npz")
+
+    bare = subprocess.run(
+        [sys.executable, "-I", "-S", "analysis.py"], capture_output=True, text=True
+    )
+    assert (
+        sys.executable in bare.stderr and "%run" in bare.stderr and "Traceback" not in bare.stderr
+    )
+
+
+def test_the_cut_off_is_chosen_on_validation_rows_and_each_one_tested_is_a_look():
+    lab = nn.labs.table(small(), "state").finish().set(tab="cut-off")
+    validation = lab.predict(lab.project.study.validation)
+    for name, cutoff in ("fault", 0.2), ("ok", 0.7), ("fault", 0.6):
+        if cutoff > 0.2:
+            pick(lab.interface.cutoff.sought, name)
+        d, y = validation["state"] == name, validation[f"probability {name}"]
+        results = lab.set(cutoff=cutoff).results
+        assert results["precision"] == pytest.approx(metrics.precision_score(d, y > cutoff))
+        assert results["recall"] == pytest.approx(metrics.recall_score(d, y > cutoff))
+        assert results["auc"] == pytest.approx(metrics.roc_auc_score(d, y))
+        assert results["lift"] == pytest.approx(d[y > cutoff].mean() / d.mean())
+    assert "nan" not in lab.set(cutoff=1).words and lab.error is None
+    assert lab.run.verdict is None and lab.project.looks == 0
+
+    test = lab.set(cutoff=0.2).predict(lab.project.plan.test)
+    right = metrics.recall_score(test["state"], test["predicted state"], pos_label="fault")
+    assert lab.set(tab="verdict").results["recall"] == pytest.approx(right)
+    assert [lab.set(cutoff=each).results["looks"] for each in (0.2, 0.3, 0.2)] == [1, 2, 2]
+    assert lab.choose("a").values["cutoff"] == 0.5 and lab.set(tab="cut-off").error is None
+
+
+def test_looks_are_kept_for_a_target_when_another_is_tried_or_the_file_is_opened_again():
+    lab = nn.labs.table(small(), "state")
+    assert lab.verdict and lab.choose("a").project.looks == 0
+    assert lab.choose("state").project.looks == lab.load(small(), "state").project.looks == 1
+
+
+def test_a_failed_action_loses_nothing():
+    lab = nn.labs.table(small(), "state").assign("b", "left out").step(3)
+    run, roles = lab.run, lab.project.plan.roles
+    for wrong in (
+        lambda: lab.choose("staet"),
+        lambda: lab.choose("note"),
+        lambda: lab.choose(task="quantity"),
+        lambda: lab.choose(time="never"),
+        lambda: lab.choose(sead=1),
+        lambda: lab.load("penguins", "speceis"),
+        lambda: lab.load("nope.csv"),
+        lambda: lab.find("faulty"),
+    ):
+        with pytest.raises((ValueError, TypeError, OSError)):
+            wrong()
+        assert lab.run is run and (lab.project.target, lab.project.plan.roles) == ("state", roles)
+    assert lab.choose("a").choose("state").project.plan.roles == roles
+
+
+def test_new_rows_never_go_stale():
+    lab = nn.labs.table(small(), "state").assign("b", "left out").finish().set(tab="take away")
+    page = lab.interface.take_away
+    upload(page.chooser, "first.csv", b"a,b\n0.5,90\n0.6,95\n")
+    assert not page.save.disabled and not page.notes.value
+    assert "b: every cell" in lab.assign("b", "number").finish().interface.take_away.notes.value
+    upload(page.chooser, "second.csv", b"c\n1\n2\n")
+    page.save.click()
+    assert page.save.disabled and not page.preview.value and "first.csv" not in page.code.value
+    with pytest.raises(ValueError, match="Open a file of new rows"):
+        lab.save_predictions()
+    assert not list(Path().iterdir())
+
+
+def test_the_readers_advice_can_be_typed_into_the_lab():
+    text = small().replace("ok", "正常").to_csv(index=False) + "Source: made up,,,\n"
+    Path("parts.csv").write_bytes(text.encode("shift_jis"))
+    lab = nn.labs.table("parts.csv", "state")
+    chooser = lab.interface.file.chooser
+
+    def type_in(options):
+        chooser.options.value = options
+        chooser.read_again()
+        return lab.interface.status.value
+
+    assert not type_in("encoding=shift_jis") and chooser.options.value == "encoding='shift_jis'"
+    assert lab.assign("b", "left out").project.two_classes == ["fault", "正常"]
+    assert "Did you mean" in type_in("footer_row=0")
+    assert "like this" in type_in("open('x', 'w')") and "footer_rows must" in type_in(
+        "footer_rows=a()"
+    )
+    assert not type_in("encoding='shift_jis', footer_rows=21") and len(lab.project.table) == 100
+    assert lab.project.plan.roles["b"] == "left out"
+
+
+def test_long_names_leave_room_for_the_verdicts_plots_and_are_told_apart():
+    rng, hours = np.random.default_rng(0), "How many hours per week do you usually "
+    table = pd.DataFrame(
+        {hours + end: rng.normal(size=90) for end in ("sleep?", "work?", "study?")}
+    )
+    table["faculty"] = [
+        f"Faculty of Engineering and {end}" for end in ("Art", "Law", "Design")
+    ] * 30
+    figure = nn.labs.table(table, "faculty").finish().set(tab="verdict").figure()
+    figure.draw_without_rendering()
+    for ax, ends in zip(
+        figure.axes, [("Art", "Law", "Design"), ("sleep", "work", "study")], strict=True
+    ):
+        labels = " ".join(label.get_text() for label in ax.get_yticklabels())
+        assert all(end in labels for end in ends) and min(ax.bbox.size) > 170

@@ -9,7 +9,9 @@ from ipyevents import Event
 
 from nnlib._base.language import _
 from nnlib.labs import session
+from nnlib.lessons.l15_your_own_data import options
 from nnlib.lessons.l15_your_own_data.parts import Menu, Text, button, row, show
+from nnlib.lessons.l15_your_own_data.project import Attempt
 
 if TYPE_CHECKING:
     from nnlib.lessons.l15_your_own_data.table import TableLab
@@ -18,16 +20,22 @@ UPLOAD_MEGABYTES = 10  # the most that Jupyter's websocket carries in one messag
 
 
 class Chooser:
-    def __init__(self, lab: "TableLab", load: Callable[[Any], object], new_rows: bool) -> None:
-        self.lab, self._load, self._new_rows = lab, load, new_rows
+    def __init__(self, lab: "TableLab", load: Callable[[Any], object], purpose: str) -> None:
+        self.lab, self._load, self._purpose = lab, load, purpose
+        self._attempt: Attempt | None = None
         self._loop = session.running_loop()
         self.uploads = row(self._new_upload(), look="nn-uploads")
         self.path = widgets.Text(placeholder=_("or type a file's name or path"))
-        self.path.on_msg(self._entered)
+        self.path.on_msg(partial(self._entered, self.open_path))
         self.row = row(self.uploads, self.path, button(_("Open"), self.open_path))
         self.question = Text("nn-grow")
         self.answers = Menu("", self._answered)
         self.asking = row(self.question, self.answers.widget).add_class("nn-question")
+        self.options = widgets.Text(placeholder=_("none; for example footer_rows=0"))
+        self.options.on_msg(partial(self._entered, self.read_again))
+        label = Text("nn-line", _("Options for reading"))
+        self.rereading = row(label, self.options, button(_("Read again"), self.read_again))
+        self.parts = [self.row, self.rereading, self.asking]
         listener = Event(source=self.uploads, watched_events=["click"])
         listener.on_dom_event(lambda _event: session.run_on(self._loop, self._clicked))
         lab.view.extras.append(listener)
@@ -39,24 +47,32 @@ class Chooser:
         if name := self.path.value.strip().strip('"'):  # Windows copies a path in quotes
             self.open(name)
 
+    def read_again(self) -> None:
+        if attempt := self._attempt:
+            typed = self.options.value
+            self.lab.work(_("Reading the file…"), lambda: attempt.again(options.parse(typed)))
+
     def follow(self) -> None:
-        question = self.lab.project.question
-        asked = question is not None and question.new_rows == self._new_rows
-        show(self.asking, asked)
-        if question and asked:
-            self.question.say(question.doubt.question)
-            choices = [(label, (value,)) for value, label in question.doubt.choices.items()]
+        attempt = self.lab.project.attempts.get(self._purpose)
+        if attempt and attempt is not self._attempt:
+            self.options.value = options.written(attempt.source.options)
+        self._attempt, doubt = attempt, attempt and attempt.doubt
+        show(self.rereading, attempt and attempt.source.is_file)
+        show(self.asking, doubt)
+        if doubt:
+            self.question.say(doubt.question)
+            choices = [(label, (value,)) for value, label in doubt.choices.items()]
             self.answers.show([(_("Choose…"), ()), *choices], ())
 
     def _answered(self, answer: tuple[Any, ...]) -> None:
-        project = self.lab.project
-        if answer and project.question:
-            action = partial(project.answer, project.question, *answer)
-            self.lab.work(_("Reading the file…"), action)
+        attempt = self._attempt
+        if answer and attempt and attempt.doubt:
+            settled = attempt.source.options | {attempt.doubt.argument: answer[0]}
+            self.lab.work(_("Reading the file…"), partial(attempt.again, settled))
 
-    def _entered(self, _widget: widgets.Widget, message: dict[str, Any], _buffers: Any) -> None:
+    def _entered(self, act: Callable[[], None], _box: Any, message: Any, _buffers: Any) -> None:
         if message.get("event") == "submit":
-            session.run_on(self._loop, self.open_path)
+            session.run_on(self._loop, act)
 
     def _new_upload(self) -> widgets.Widget:
         label = _("Upload (up to {most} MB)").format(most=UPLOAD_MEGABYTES)

@@ -18,7 +18,7 @@ from nnlib.tables.study.roles import Role
 if TYPE_CHECKING:
     from nnlib.lessons.l15_your_own_data.table import TableLab
 
-ROWS = 11
+ROWS = 9
 
 
 class RoleRow:

@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 class FilePage:
     def __init__(self, lab: "TableLab") -> None:
         self.project = lab.project
-        self.chooser = Chooser(lab, lab.project.load, new_rows=False)
+        self.chooser = Chooser(lab, lab.project.load, "table")
         self.examples = Menu("", lambda name: self.chooser.open(Source(name)) if name else None)
         self.chooser.row.children += (self.examples.widget,)
         self.title, self.preview = Text("nn-line"), Text("nn-sheet")
         self.reading = Text("nn-scroll")
-        self.parts = [self.chooser.row, self.chooser.asking, self.title, self.preview, self.reading]
+        self.parts = [*self.chooser.parts, self.title, self.preview, self.reading]
 
     def follow(self) -> None:
         source, table = self.project.source, self.project.table
@@ -38,6 +38,6 @@ class FilePage:
             rows=len(table), columns=table.shape[1]
         )
         self.title.say(Markup("<b>{}</b>: {}").format(source.name, size))
-        self.preview.say(words.preview(table, 10))
+        self.preview.say(words.preview(table, 6))
         hint = _("This table comes with the course. Try it, or open a CSV or Excel file above.")
         self.reading.say(words.lines(*table.attrs.get("reading", [hint] if example else [])))

@@ -1,4 +1,4 @@
-"""The table lab's widgets: five tabs, a progress bar and a line of news."""
+"""The table lab's widgets: the tabs, a progress bar and a line of news."""
 
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ import ipywidgets as widgets
 from nnlib.labs.view import View
 from nnlib.lessons.l15_your_own_data import words
 from nnlib.lessons.l15_your_own_data.columns_page import ColumnsPage
+from nnlib.lessons.l15_your_own_data.cutoff_page import CutoffPage
 from nnlib.lessons.l15_your_own_data.file_page import FilePage
 from nnlib.lessons.l15_your_own_data.parts import Text, show
 from nnlib.lessons.l15_your_own_data.take_away_page import TakeAwayPage
@@ -22,13 +23,16 @@ class Interface:
     def __init__(self, lab: "TableLab", view: View) -> None:
         self.lab = lab
         self.file, self.columns, self.take_away = FilePage(lab), ColumnsPage(lab), TakeAwayPage(lab)
-        tabs, *sliders = view.controls
+        tabs, *sliders, cutoff = view.controls
+        self.cutoff = CutoffPage(lab, cutoff)
         self.settings = view.grid([view.toolbar, *sliders], 5)
         self.settings.layout.grid_template_columns = "205px 1fr 1fr 1.2fr 1.5fr"
         self.pages = {
             "file": widgets.VBox(self.file.parts),
             "columns": widgets.VBox(self.columns.parts),
-            "train": widgets.VBox([self.settings, view.picture, view.readout]),
+            "train": widgets.VBox(
+                [self.settings, self.cutoff.controls, view.picture, view.readout]
+            ),
             "take away": widgets.VBox(self.take_away.parts),
         }
         self.bar = widgets.FloatProgress(max=1).add_class("nn-bar")
@@ -45,20 +49,28 @@ class Interface:
         ]
 
     def show_busy(self, label: str) -> None:
-        card = self.lab.view.card
-        (card.add_class if label else card.remove_class)("nn-busy")
+        self._mark("nn-busy", label)
         self.status.say(label)
 
     def follow(self) -> None:
         lab, tab = self.lab, self.lab.controls["tab"].value
         for name, page in self.pages.items():
-            show(page, name == ("train" if tab == "verdict" else tab))
+            show(page, name == ("train" if tab in ("cut-off", "verdict") else tab))
         show(self.settings, tab == "train")
+        show(self.cutoff.controls, tab == "cut-off" and lab.project.two_classes)
+        self._mark("nn-two-classes", lab.project.two_classes)
+        self._mark("nn-judging", tab == "verdict")
         self.bar.value = lab.run.progress if lab.run else 0
         self.status.say(words.warning(lab.project.problem) or lab.project.news)
         if tab == "file":
             self.file.follow()
         elif tab == "columns":
             self.columns.follow()
+        elif tab == "cut-off":
+            self.cutoff.follow()
         elif tab == "take away":
             self.take_away.follow()
+
+    def _mark(self, look: str, on: object) -> None:
+        card = self.lab.view.card
+        (card.add_class if on else card.remove_class)(look)

@@ -7,6 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.lessons.l15_your_own_data.run import Run
+from nnlib.lessons.l15_your_own_data.tested import Tested
 from nnlib.plots import error_curves
 from nnlib.plots.verdict import confusion, importance, predicted_against_actual
 from nnlib.tables.study.verdict import Verdict
@@ -27,9 +28,11 @@ def training(axes: list[Axes], run: Run) -> None:
     axes[1].set_title(_("Validation rows"))
 
 
-def verdict(axes: list[Axes], run: Run, judged: Verdict) -> None:
-    _against(axes[0], run, judged.predicted["network"], judged.actual)
-    axes[0].set_title(_("The network on the test rows"))
+def verdict(axes: list[Axes], run: Run, judged: Verdict, tested: Tested | None) -> None:
+    predicted = tested.predicted if tested else judged.predicted["network"]
+    _against(axes[0], run, predicted, judged.actual)
+    title = _("Test rows, at cut-off {cutoff:g}") if tested else _("Test rows")
+    axes[0].set_title(title.format(cutoff=tested and tested.cutoff))
     label = _("points of accuracy lost") if judged.classes else _("rise in RMSE")
     importance(axes[1], judged.importance, label, most=7)
     axes[1].xaxis.set_major_locator(MaxNLocator(3))

@@ -1,6 +1,6 @@
 """Lesson 15: from a table of one's own to a judged model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from math import inf
 from pathlib import Path
@@ -11,15 +11,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from nnlib._base.language import _
-from nnlib.labs import Lab, Player, Readout, log_slider, notches, session
+from nnlib.labs import Lab, Player, Readout, log_slider, notches, session, slider
 from nnlib.labs.view import View
 from nnlib.lessons.l15_your_own_data import picture, words
+from nnlib.lessons.l15_your_own_data.exports import Exports
 from nnlib.lessons.l15_your_own_data.interface import Interface
 from nnlib.lessons.l15_your_own_data.project import Project
 from nnlib.lessons.l15_your_own_data.run import Run
+from nnlib.lessons.l15_your_own_data.tested import Tested
 from nnlib.network import Network
+from nnlib.tables.model import Cutoff, Model, tell
 from nnlib.tables.study.roles import Role
-from nnlib.tables.study.script import script
+from nnlib.tables.study.saving import save_csv
 from nnlib.tables.study.study import Recipe
 from nnlib.tables.study.verdict import Verdict
 
@@ -34,8 +37,8 @@ def table(source: Any = "cars", target: str | None = None, **reading: Any) -> "T
     target    the column to predict; the lab guesses one otherwise
     reading   arguments for `nn.data.read_table`
 
-    The returned lab has `load`, `choose`, `assign`, `set`, `finish`, `verdict`, `net`, `predict`,
-    `save_predictions` and `code`.
+    The returned lab has `load`, `choose`, `assign`, `set`, `find`, `finish`, `verdict`, `net`,
+    `model`, `predict`, `save_predictions`, `save_model` and `code`.
     """
     project = Project()
     project.attempt(lambda: project.load(source, target, **reading))
@@ -52,18 +55,21 @@ class TableLab(Lab):
         self._worker = ThreadPoolExecutor(1)  # one job at a time, in the order asked
         self._jobs: list[str] = []
         self._judged: Run | None = None  # the last run whose verdict was asked for
+        self._scored: set[Cutoff] = set()  # the cut-offs that the run's test rows have scored
+        self._question = project.question
         usual = Recipe()
         steps = {
             _("1 File"): "file",
             _("2 Columns"): "columns",
             _("3 Train"): "train",
+            _("Cut-off"): "cut-off",  # hidden unless there are two classes
             _("4 Verdict"): "verdict",
             _("5 Take away"): "take away",
         }
         super().__init__(
             self._draw_run,
             panels=2,
-            size=(8.1, 3.5),
+            size=(8.1, 3.2),
             player=Player(self._start, lambda run: bool(run and run.advance()), pace=60),
             arrange=self._arrange,
             tab=widgets.ToggleButtons(options=list(steps.items())),
@@ -71,6 +77,7 @@ class TableLab(Lab):
             layers=notches(_("layers"), [1, 2, 3], usual.layers),
             rate=log_slider(_("rate η"), 0.0001, 1, usual.rate),
             momentum=notches(_("momentum μ"), [0.0, 0.5, 0.8, 0.9, 0.95, 0.99], usual.momentum),
+            cutoff=slider(_("cut-off"), 0.0, 1.0, 0.5, step=0.01),
         )
 
     def load(self, source: Any, target: str | None = None, **reading: Any) -> "TableLab":
@@ -84,6 +91,10 @@ class TableLab(Lab):
     def assign(self, column: str, role: Role) -> "TableLab":
         """Give a column a role, or a list of its levels from lowest to highest."""
         return self._now(lambda: self.project.assign(column, role))
+
+    def find(self, name: Hashable) -> "TableLab":
+        """Of two classes, name the one that the cut-off, the precision and the recall are for."""
+        return self._now(lambda: self.project.find(name))
 
     def finish(self) -> "TableLab":
         """Train to the end, without waiting for the pictures."""
@@ -101,29 +112,39 @@ class TableLab(Lab):
         """The scores on the test rows, once training has finished."""
         return self._judge(self.finish().run)
 
+    @property
+    def model(self) -> Model:
+        """The trained network, with its reading, its preprocessing, its cut-off and its verdict."""
+        self._judge(self.finish().run)
+        return self.exports().model()
+
     def predict(self, source: Any, **reading: Any) -> pd.DataFrame:
         """Return the rows of another file or table, with their predictions."""
         self._now(lambda: self.project.load_new_rows(source, **reading))
-        if self.project.news:
-            print(self.project.news)
-        return self.project.predictions(self.net)
+        tell(self.project.new_rows().notes)
+        return self.finish().exports().predictions()
 
     def save_predictions(self, path: str | Path | None = None) -> Path:
         """Save the last predictions for Excel, under a name that is not yet taken."""
-        return self.project.save_predictions(self.net, path)
+        exports = self.finish().exports()
+        return save_csv(exports.predictions(), path or exports.predictions_name)
+
+    def save_model(self, path: str | Path | None = None) -> Path:
+        """Save the model for `nn.data.load_model`, under a name that is not yet taken."""
+        return self.model.save(path or self.exports().model_name)
 
     def code(self) -> str:
-        """Return plain nnlib code that repeats the analysis. An upload is saved for it to read."""
+        """Return plain nnlib code that repeats the analysis. Uploads are saved for it to read."""
         self._judge(self.finish().run)
-        if self.project.source:
-            self.project.source.keep()
-        return self.listing()
+        self.exports().keep_uploads()
+        return self.exports().code()
 
-    def listing(self) -> str:
-        """Return the code of a judged run, and write no file."""
-        run, source = self.run, self.project.source
-        opening = source.code() if source else ""
-        return script(opening, run.study, run.recipe, unbent=run.verdict.unbent)
+    def exports(self) -> Exports:
+        project = self.project
+        assert project.source
+        two = project.two_classes
+        cutoff = {"find": project.sought, "cutoff": self.values["cutoff"]} if two else {}
+        return Exports(project, self.run, project.source, cutoff)
 
     def work(self, label: str, action: Callable[[], object]) -> None:
         """Change the project in the background, under a progress bar, then show the result."""
@@ -152,13 +173,19 @@ class TableLab(Lab):
     def paint(self) -> None:
         if not self._jobs:  # a job may be changing the project
             self.interface.follow()
+            if self._shows_verdict and (rule := self._rule(self.run)):
+                if self._scored and rule not in self._scored:
+                    self.project.count_look()
+                self._scored.add(rule)
         super().paint()
 
     def run_ended(self) -> None:
         self._carry_on()
 
     def scene(self) -> object:
-        return self.run if self._shows_verdict else self.run and self.run.study
+        if self._shows_verdict or self._shows_cutoff:
+            return self.run, self.values["tab"], self.project.two_classes and self.project.sought
+        return self.run and self.run.study
 
     def preview(self) -> int:
         study = self.project.study
@@ -170,7 +197,7 @@ class TableLab(Lab):
     def _now(self, action: Callable[[], object]) -> "TableLab":
         """Change the project from code: at once, and with any error raised."""
         project = self.project
-        project.news, project.problem, project.question = "", "", None
+        project.news = project.problem = ""
         try:
             self._worker.submit(action).result()
         finally:
@@ -194,6 +221,9 @@ class TableLab(Lab):
             self.reset()
         else:
             self.refresh()
+        if self._question != self.project.question:  # the cut-off was for another target
+            self._question = self.project.question
+            self.set(cutoff=0.5)
         self._carry_on()
 
     def _carry_on(self) -> None:
@@ -204,14 +234,15 @@ class TableLab(Lab):
         if not self.player.finished:
             if self.loop:
                 self.play()
-        elif tab != "train" and self._judged is not run and not run.verdict:
+        elif tab in ("verdict", "take away") and self._judged is not run and not run.verdict:
             self._judged = run
             self.work(_("Fitting the baselines…"), lambda: self._judge(run))
 
     def _judge(self, run: Run) -> Verdict:
         if run.verdict is None:
             run.verdict = Verdict(run.study, run.net)
-            self.project.looks += 1
+            self._scored = set()
+            self.project.count_look()
         return run.verdict
 
     def _start(self, units: int, layers: int, rate: float, momentum: float) -> Run | None:
@@ -226,13 +257,28 @@ class TableLab(Lab):
     def _shows_verdict(self) -> bool:
         return bool(self.run and self.run.verdict and self.values["tab"] == "verdict")
 
+    @property
+    def _shows_cutoff(self) -> bool:
+        finished = self.run and self.player.finished
+        return bool(finished and self._rule(self.run) and self.values["tab"] == "cut-off")
+
+    def _rule(self, run: Run) -> Cutoff | None:
+        classes = self.project.two_classes if run.study is self.project.study else []
+        return (
+            Cutoff(classes.index(self.project.sought), self.values["cutoff"]) if classes else None
+        )
+
     def _draw_run(self, axes: list[Axes], run: Run | None) -> Readout | str:
         if run is None:
             for ax in axes:
                 ax.set_axis_off()
             return words.warning(self.project.obstacle)
+        rule = self._rule(run)
         if run.verdict and self._shows_verdict:
-            picture.verdict(axes, run, run.verdict)
-            return words.verdict(run.verdict, self.project.looks)
+            tested = rule and Tested.at(rule, run)
+            picture.verdict(axes, run, run.verdict, tested)
+            return words.verdict(run.verdict, self.project.looks, tested)
+        if rule and self._shows_cutoff:
+            return self.interface.cutoff.draw(axes, run, rule)
         picture.training(axes, run)
         return words.progress(run)

@@ -1,5 +1,6 @@
-"""Step 5: predictions for a second file, and the code that repeats the analysis."""
+"""Step 5: the model, its predictions for a second file, and the code that repeats it all."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,51 +9,71 @@ from markupsafe import Markup
 from nnlib._base.language import _
 from nnlib.lessons.l15_your_own_data import words
 from nnlib.lessons.l15_your_own_data.chooser import Chooser
+from nnlib.lessons.l15_your_own_data.exports import Exports
 from nnlib.lessons.l15_your_own_data.parts import Text, button, row, show
 
 if TYPE_CHECKING:
     from nnlib.lessons.l15_your_own_data.table import TableLab
 
+ROWS = 3
+
 
 class TakeAwayPage:
     def __init__(self, lab: "TableLab") -> None:
         self.lab, self.project = lab, lab.project
-        self.chooser = Chooser(lab, lab.project.load_new_rows, new_rows=True)
-        self.save = button(_("Save predictions"), self._save_predictions)
-        self.save_code = button(_("Save the code"), self._save_code)
-        self.chooser.row.children += (self.save,)
+        self.chooser = Chooser(lab, lab.project.load_new_rows, "new rows")
+        self.save_model = button(_("Save model"), partial(self._save, "save_model"))
+        self.save = button(_("Save predictions"), partial(self._save, "save_predictions"))
+        self.save_code = button(_("Save the code"), partial(self._save, "save_code"))
         self.preview, self.code = Text("nn-sheet"), Text("nn-scroll").add_class("nn-code")
-        bold = Markup("<b>{}</b> {}").format
-        new = bold(_("New rows."), _("Open a file with the same columns. It needs no target."))
-        again = bold(_("The code."), _("It repeats the analysis, and gives the same scores."))
+        self.model, self.notes = Text("nn-grow"), Text("nn-notes")
+        new = _bold(_("New rows."), _("Open a file with the same columns. It needs no target."))
+        again = _bold(_("The code."), _("It repeats the analysis, and gives the same scores."))
         self.parts = [
-            Text("nn-line", new),
-            self.chooser.row,
-            self.chooser.asking,
+            row(self.model, self.save_model),
+            row(Text("nn-grow", new), self.save),
+            *self.chooser.parts,
+            self.notes,
             self.preview,
             row(Text("nn-grow", again), self.save_code),
             self.code,
         ]
 
     def follow(self) -> None:
-        run, rows = self.lab.run, self.project.new_rows
-        judged = bool(run and run.verdict)
+        run, project = self.lab.run, self.project
         self.chooser.follow()
-        self.save.disabled, self.save_code.disabled = not judged or rows is None, not judged
-        show(self.preview, judged and rows is not None)
-        waiting = _("Waiting for the training to finish.") if run else self.project.obstacle
-        self.code.say(Markup("<pre>{}</pre>").format(self.lab.listing() if judged else waiting))
-        if judged and rows is not None:
-            try:
-                first = run.study.predict(run.net, rows.head(3))
-            except ValueError as error:  # the roles have changed since the file was opened
-                self.preview.say(words.warning(str(error)))
-            else:
-                added = first.columns[rows.shape[1] :]
-                self.preview.say(words.preview(first[[*added, *rows.columns]], 3))
+        about = _("One file, to predict from on another day.")
+        if project.two_classes:
+            text = _("It answers {name!r} where that has a probability over {cutoff:g}.")
+            about = text.format(name=project.sought, cutoff=self.lab.values["cutoff"])
+        self.model.say(_bold(_("The model."), about))
+        preview, notes = Markup(), Markup()
+        code = _("Waiting for the training to finish.") if run else project.obstacle
+        if judged := bool(run and run.verdict):
+            code = self.lab.exports().code()
+            if project.new_source:
+                preview, notes = self._first_rows(self.lab.exports())
+        self.code.say(Markup("<pre>{}</pre>").format(code))
+        for part, said in (self.preview, preview), (self.notes, notes):
+            part.say(said)
+            show(part, said)
+        self.save.disabled = not preview
+        self.save_model.disabled = self.save_code.disabled = not judged
 
-    def _save_predictions(self) -> None:
-        self.lab.work(_("Saving…"), partial(self.project.save_predictions, self.lab.run.net))
+    def _first_rows(self, exports: Exports) -> tuple[Markup, Markup]:
+        try:
+            rows = self.project.new_rows()
+            top = replace(rows, table=rows.table[:ROWS], inputs=rows.inputs[:ROWS])
+            first = exports.model().apply(top)
+        except (ValueError, OSError) as error:  # the roles have changed since the file was opened
+            return Markup(), words.warning(str(error))
+        added = first.columns[rows.table.shape[1] :]
+        return words.preview(first[[*added, *rows.table]], ROWS), words.doubts(rows.notes)
 
-    def _save_code(self) -> None:
-        self.lab.work(_("Saving…"), partial(self.project.save_code, self.lab.listing()))
+    def _save(self, method: str) -> None:
+        if self.lab.run and self.lab.run.verdict:
+            self.lab.work(_("Saving…"), getattr(self.lab.exports(), method))
+
+
+def _bold(first: str, rest: str) -> Markup:
+    return Markup("<b>{}</b> {}").format(first, rest)

@@ -10,6 +10,7 @@ from nnlib._base.language import _
 from nnlib.data.columns import listed, plain
 from nnlib.labs import Readout
 from nnlib.lessons.l15_your_own_data.run import Run
+from nnlib.lessons.l15_your_own_data.tested import Tested
 from nnlib.tables.study.study import Study
 from nnlib.tables.study.verdict import Verdict
 
@@ -31,6 +32,10 @@ def grid(head: Iterable[Any], rows: Iterable[Iterable[Any]]) -> Markup:
 
     body = Markup().join(row(cells, "td") for cells in rows)
     return Markup("<table>{}{}</table>").format(row(head, "th"), body)
+
+
+def beside(table: Markup, said: Markup) -> Markup:
+    return Markup('<div class="nn-verdict">{}<div>{}</div></div>').format(table, said)
 
 
 def preview(table: pd.DataFrame, rows: int) -> Markup:
@@ -81,7 +86,7 @@ def progress(run: Run) -> Readout:
     return Readout(words, sizes=sizes, epoch=history.epochs, best_epoch=history.best_epoch or 0)
 
 
-def verdict(judged: Verdict, looks: int) -> Readout:
+def verdict(judged: Verdict, looks: int, tested: Tested | None) -> Readout:
     if judged.classes:
         head = [_("majority"), _("linear"), _("network")]
         measures = {"accuracy": _("accuracy"), "mean_over_classes": _("mean over classes")}
@@ -93,10 +98,24 @@ def verdict(judged: Verdict, looks: int) -> Readout:
     scores = grid(["", *head], ([measures[key], *map(show, rows[key].values())] for key in rows))
     again = _("This is look {count} at the test rows. Each one makes the score less trustworthy.")
     cautions = [*judged.cautions, again.format(count=looks) if looks > 1 else ""]
-    said = lines(Markup("<b>{}</b>").format(judged.sentence), *cautions)
-    words = Markup('<div class="nn-verdict">{}<div>{}</div></div>').format(scores, said)
+    said = lines(Markup("<b>{}</b>").format(judged.sentence), _at_cutoff(tested) if tested else "")
+    words = beside(scores, said) + doubts(cautions)
     results = {f"{model}_{key}": score for key in rows for model, score in rows[key].items()}
+    results |= tested.scores if tested else {}
     return Readout(words, **results, test_rows=len(judged.actual), looks=looks)
+
+
+def doubts(texts: Iterable[str]) -> Markup:
+    items = Markup().join(Markup("<li>{}</li>").format(text) for text in texts if text)
+    return items and Markup('<ul class="nn-doubts">{}</ul>').format(items)
+
+
+def _at_cutoff(tested: Tested) -> str:
+    shown = {"precision": "–", "recall": "–"} | {k: f"{v:.1%}" for k, v in tested.scores.items()}
+    text = _("At cut-off {cutoff:g}, for {name!r}: precision {precision}, recall {recall}.")
+    text = text.format(cutoff=tested.cutoff, name=tested.name, **shown)
+    fair = _("This verdict compares the models at a cut-off of 0.5.")
+    return text if tested.cutoff == 0.5 else f"{text} {fair}"
 
 
 def _cell(value: Any) -> str:

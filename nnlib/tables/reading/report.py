@@ -21,7 +21,7 @@ class AmbiguousTable(ValueError):
 
     def __str__(self) -> str:
         ways = [f"{self.argument}={value!r} ({label})" for value, label in self.choices.items()]
-        return _("{question} Give read_table one of: {ways}.").format(
+        return _("{question} Add one of these arguments: {ways}.").format(
             question=self.question, ways="; ".join(ways)
         )
 

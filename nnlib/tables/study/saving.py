@@ -20,6 +20,10 @@ def save_csv(table: pd.DataFrame, path: str | os.PathLike[str]) -> Path:
     The byte order mark tells Excel that this is UTF-8. Text that Excel would run as a formula
     gets an apostrophe in front.
     """
+    return files.save_new(csv_bytes(table), path)
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
     safe = table.reset_index(drop=True)
     for place, kind in enumerate(table.dtypes):
         if kind.kind not in "biufmM":
@@ -28,7 +32,7 @@ def save_csv(table: pd.DataFrame, path: str | os.PathLike[str]) -> Path:
     text = safe.to_csv(
         index=False, header=names, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\r\n"
     )
-    return files.save_new(text.encode("utf-8-sig"), path)
+    return text.encode("utf-8-sig")
 
 
 def _as_text(cell: Any) -> Any:
