@@ -170,18 +170,19 @@ def _rebuild(description: dict[str, Any], numbers: Array) -> Model:
     if description["cutoff"] is not None:
         label, model.cutoff = description["cutoff"]
         model.find = prepare.classes[label]
-    columns = model.format["columns"].values()
-    if not all(map(_is_text, [model.format["arguments"], *columns])) or not all(
-        column["kind"] in (*KINDS.values(), "text", "empty") for column in columns
-    ):
+    if not _is_sound(model.format):
         raise ValueError("the reading is not one that read_table records")
     repr(model)  # which needs all its parts to fit together
     return model
 
 
-def _is_text(record: dict[str, Any]) -> bool:
-    others = [value for key, value in record.items() if key != "missing" and value is not None]
-    return all(isinstance(value, str) for value in others + record.get("missing", []))
+def _is_sound(reading: Format) -> bool:
+    kinds, values = {column["kind"] for column in reading["columns"].values()}, []
+    for record in (reading["arguments"], *reading["columns"].values()):
+        values += [value for key, value in record.items() if key != "missing" and value is not None]
+        values += record.get("missing", [])
+    known = kinds <= {*KINDS.values(), "text", "empty"} and reading["header"] >= 0
+    return known and all(isinstance(value, str) for value in values)
 
 
 def _levels(description: dict[str, Any]) -> int:

@@ -147,8 +147,10 @@ HARMLESS = {
     "course/server.py": ["shutil.copytree(SETTINGS, tempfile.mkdtemp()"],
     "exercises/worksheets/fonts.py": ["font.save(file)"],  # to memory, as are the rest
     "exercises/worksheets/printing.py": ["canvas.save()"],
+    "lessons/l15_your_own_data/table.py": ["self.model.save("],  # which uses _base/files.py
     "runs/archive.py": ["stacked[0].save(path)"],  # advice in a message, as is the next
     "runs/saving.py": ["Save the numbers alone"],
+    "tables/new_rows.py": [".to_csv(index_label="],
     "tables/study/saving.py": ["safe.to_csv(index="],
 }
 

@@ -271,7 +271,7 @@ def test_new_rows_never_go_stale():
     page = lab.interface.take_away
     upload(page.chooser, "first.csv", b"a,b\n0.5,90\n0.6,95\n")
     assert not page.save.disabled and not page.notes.value
-    assert "b: every cell" in lab.assign("b", "number").finish().interface.take_away.notes.value
+    assert "far outside" in lab.assign("b", "number").finish().interface.take_away.notes.value
     upload(page.chooser, "second.csv", b"c\n1\n2\n")
     page.save.click()
     assert page.save.disabled and not page.preview.value and "first.csv" not in page.code.value

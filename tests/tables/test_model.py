@@ -108,7 +108,7 @@ def test_a_column_out_of_range_or_read_in_another_way_is_pointed_out(capsys):
     model = loaded(AUTOS, "price")
     model.predict(b"fuel,km\nDiesel,20.000\nDiesel,30.000\n")
     assert capsys.readouterr().out == ""
-    model.predict(nn.data.read_table(b"fuel,km\nDiesel,20.000\nDiesel,30.000\n"))
+    model.predict(nn.data.read_table(b"fuel,km\n" + b"Diesel,20.000\nDiesel,30.000\n" * 3))
     said = capsys.readouterr().out
     assert "km: every cell" in said and "Give the file itself" in said
 
