@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from os.path import commonprefix
+from typing import Any
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -42,7 +43,7 @@ def confusion(ax: Axes, counts: ArrayLike, classes: Sequence[Hashable] | None = 
         for row, column in zip(true, predicted, strict=True):
             ax.text(column, row, f"{counts[row, column]:,.0f}", look)
 
-    names = _short(range(size) if classes is None else classes)
+    names = short_names(range(size) if classes is None else classes)
     every = -(-size // 15)
     across, longest = names, max(map(_width, names))
     if longest > LONGEST_UPRIGHT and size * longest > 30:  # on end, they would squeeze the picture
@@ -81,7 +82,7 @@ def predicted_against_actual(
     ax.plot(limits, limits, color=style.INK, lw=1)
     ax.set(xlim=limits, ylim=limits)
     for axis, label in (ax.xaxis, _("actual {name}")), (ax.yaxis, _("predicted {name}")):
-        axis.set_label_text(label.format(name=_short([name])[0]).strip(), parse_math=False)
+        axis.set_label_text(label.format(name=short_names([name])[0]).strip(), parse_math=False)
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
 
 
@@ -94,7 +95,7 @@ def importance(
     places = np.arange(len(names))
     ax.barh(places, values.mean(axis=1), 0.7, color=style.VALIDATION)
     ax.plot(values, places, "o", ms=3, mew=0, color=style.INK)
-    _label(ax.yaxis, _short(names))
+    _label(ax.yaxis, short_names(names))
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params("y", length=0)
     ax.set_xlabel(label or _("rise in error when shuffled"), parse_math=False)
@@ -102,17 +103,17 @@ def importance(
         ax.set_title(_("The first {most} of {count} inputs").format(most=most, count=len(rises)))
 
 
-def _short(names: Iterable[Hashable]) -> list[str]:
+def short_names(names: Iterable[Hashable], longest: int = LONGEST_NAME) -> list[str]:
     """Cut long names down. Those that begin alike show the part in which they differ."""
     texts = [" ".join(str(name).split())[:300] for name in names]
     short = []
     for text in texts:
-        alike = [other for other in texts if other != text and _width(other) > LONGEST_NAME]
+        alike = [other for other in texts if other != text and _width(other) > longest]
         shared = max((commonprefix([text, other]) for other in alike), key=len, default="")
-        if _width(text) > LONGEST_NAME and _width(shared) > LONGEST_NAME // 3:
+        if _width(text) > longest and _width(shared) > longest // 3:
             start = shared.rfind(" ") + 1
             text = "…" + text[start if start and len(shared) - start < 8 else len(shared) - 4 :]
-        while _width(text) > LONGEST_NAME:
+        while _width(text) > longest:
             text = text[:-2] + "…"
         short.append(text)
     return [
@@ -121,10 +122,16 @@ def _short(names: Iterable[Hashable]) -> list[str]:
     ]
 
 
+def is_wide(names: Iterable[Hashable]) -> bool:
+    """Tell whether these labels take much of a panel's room."""
+    return any(_width(str(name)) > 0.8 * LONGEST_NAME for name in names)
+
+
 def _width(text: str) -> int:
     """Count the letters, and twice those as wide as Hangul."""
     return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def _label(axis: Axis, names: list[str], every: int = 1) -> None:
-    axis.set_ticks(range(0, len(names), every), names[::every], parse_math=False)
+    look: dict[str, Any] = {"size": 10.5} if is_wide(names) else {}
+    axis.set_ticks(range(0, len(names), every), names[::every], parse_math=False, **look)

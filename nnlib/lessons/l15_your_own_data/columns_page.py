@@ -13,6 +13,7 @@ from nnlib.data.columns import role_names
 from nnlib.labs import session
 from nnlib.lessons.l15_your_own_data import words
 from nnlib.lessons.l15_your_own_data.parts import Menu, Text, button, row, show
+from nnlib.plots.verdict import short_names
 from nnlib.tables.study.roles import Role
 
 if TYPE_CHECKING:
@@ -34,10 +35,10 @@ class RoleRow:
         self.order.observe(lambda _change: session.run_on(loop, self._reorder), "value")
         self.box = row(self.title, self.role.widget, self.order, self.reason, look="nn-role")
 
-    def show(self, name: str, role: Role, reason: str, is_target: bool) -> None:
+    def show(self, name: str, short: str, role: Role, reason: str, is_target: bool) -> None:
         self.name, self._levels = name, role if isinstance(role, list) else []
-        title = _("{name} (target)").format(name=name) if is_target else name
-        self.title.say(Markup('<span title="{0}">{0}</span>').format(title))
+        title = _("{name} (target)").format(name=short) if is_target else short
+        self.title.say(Markup('<span title="{}">{}</span>').format(name, title))
         roles = list(role_names())
         if is_target:
             roles = ["nominal"] if role == "nominal" else ["number", "skewed", "long-tailed"]
@@ -110,10 +111,11 @@ class ColumnsPage:
             )
             self._first, self._listed_for = 0, key
         names = self._names[self._first : self._first + ROWS]
+        short = short_names(names)
         for i, each in enumerate(self.rows):
             show(each.box, i < len(names))
             if plan and i < len(names):
-                each.show(names[i], *plan.proposals[names[i]], names[i] == plan.target)
+                each.show(names[i], short[i], *plan.proposals[names[i]], names[i] == plan.target)
         text = _("Columns {first}–{last} of {count}. Left out: {out}.").format(
             first=self._first + 1,
             last=self._first + len(names),

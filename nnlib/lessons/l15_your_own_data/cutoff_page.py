@@ -68,8 +68,8 @@ def _scores(y: Array, d: Array, cutoff: float, name: Hashable) -> Readout:
     }
     cells = [format(scores[key], form) if key in scores else "–" for key, form in shown.values()]
     text = _(
-        "It answers {name!r} in {taken:,} of {rows:,} validation rows, and so finds {found:,} of "
-        "the {present:,} that really are."
+        "It predicts the class {name!r} for {taken:,} of {rows:,} validation rows, and finds "
+        "{found:,} of the {present:,} that belong to it."
     )
     used = _("The predictions and the saved model use this cut-off.")
     said = words.lines(Markup("<b>{}</b>").format(text.format(name=name, **counts)), used)

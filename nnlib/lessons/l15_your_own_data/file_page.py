@@ -38,6 +38,6 @@ class FilePage:
             rows=len(table), columns=table.shape[1]
         )
         self.title.say(Markup("<b>{}</b>: {}").format(source.name, size))
-        self.preview.say(words.preview(table, 6))
+        self.preview.say(words.preview(table, 7))
         hint = _("This table comes with the course. Try it, or open a CSV or Excel file above.")
         self.reading.say(words.lines(*table.attrs.get("reading", [hint] if example else [])))

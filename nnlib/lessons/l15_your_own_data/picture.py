@@ -9,7 +9,7 @@ from nnlib._base.types import Array
 from nnlib.lessons.l15_your_own_data.run import Run
 from nnlib.lessons.l15_your_own_data.tested import Tested
 from nnlib.plots import error_curves
-from nnlib.plots.verdict import confusion, importance, predicted_against_actual
+from nnlib.plots.verdict import confusion, importance, is_wide, predicted_against_actual
 from nnlib.tables.study.verdict import Verdict
 
 
@@ -37,6 +37,9 @@ def verdict(axes: list[Axes], run: Run, judged: Verdict, tested: Tested | None) 
     importance(axes[1], judged.importance, label, most=7)
     axes[1].xaxis.set_major_locator(MaxNLocator(3))
     axes[1].set_title(_("Shuffling a column"))
+    if is_wide(label.get_text() for label in axes[1].get_yticklabels()):
+        for text in axes[1].title, axes[1].xaxis.label:  # the panel may be narrower than these
+            text.set(x=1, ha="right")
 
 
 def _against(ax: Axes, run: Run, predicted: Array, actual: Array) -> None:

@@ -68,6 +68,7 @@ class TakeAwayPage:
         except (ValueError, OSError) as error:  # the roles have changed since the file was opened
             return Markup(), words.warning(str(error))
         added = first.columns[rows.table.shape[1] :]
+        first = first.round(dict.fromkeys(added[1:], 4))  # the probabilities
         return words.preview(first[[*added, *rows.table]], ROWS), words.doubts(rows.notes)
 
     def _save(self, method: str) -> None:

@@ -11,6 +11,7 @@ from nnlib.data.columns import listed, plain
 from nnlib.labs import Readout
 from nnlib.lessons.l15_your_own_data.run import Run
 from nnlib.lessons.l15_your_own_data.tested import Tested
+from nnlib.plots.verdict import short_names
 from nnlib.tables.study.study import Study
 from nnlib.tables.study.verdict import Verdict
 
@@ -40,7 +41,7 @@ def beside(table: Markup, said: Markup) -> Markup:
 
 def preview(table: pd.DataFrame, rows: int) -> Markup:
     top = table.iloc[:rows, :MOST_COLUMNS_SHOWN].astype(object)
-    return grid(map(_cell, top.columns), (map(_cell, row) for row in top.to_numpy()))
+    return grid(short_names(top.columns, 30), (map(_cell, row) for row in top.to_numpy()))
 
 
 def task(study: Study) -> str:
@@ -112,7 +113,9 @@ def doubts(texts: Iterable[str]) -> Markup:
 
 def _at_cutoff(tested: Tested) -> str:
     shown = {"precision": "–", "recall": "–"} | {k: f"{v:.1%}" for k, v in tested.scores.items()}
-    text = _("At cut-off {cutoff:g}, for {name!r}: precision {precision}, recall {recall}.")
+    text = _(
+        "At cut-off {cutoff:g}, for the class {name!r}: precision {precision}, recall {recall}."
+    )
     text = text.format(cutoff=tested.cutoff, name=tested.name, **shown)
     fair = _("This verdict compares the models at a cut-off of 0.5.")
     return text if tested.cutoff == 0.5 else f"{text} {fair}"
