@@ -18,7 +18,7 @@ from nnlib.normalization import BatchNorm, Dropout
 from nnlib.runs import archive
 from nnlib.runs.stacks import Stack, layers_of, stack
 
-MOST_LAYERS = 20_000  # in all the networks of a stack
+MOST_DEEP, MOST_LAYERS = 4000, 20_000  # layers in one network, and in all those of a stack
 
 # All that a file can name: each kind of layer, with its arguments in order.
 ARGUMENTS: dict[type[Layer], tuple[str, ...]] = {
@@ -51,7 +51,7 @@ def describe(net: Network) -> tuple[dict[str, Any], Array]:
     """Return a network in plain values, and its numbers. A stack has a row for each network."""
     _check_ours(net, type(net) in (Network, Stack))
     networks = [layers_of(net, i) for i in range(net.stack[0] if net.stack else 1)]
-    if sum(len(layer.parts()) for layers in networks for layer in layers) > MOST_LAYERS:
+    if _too_many([sum(len(layer.parts()) for layer in layers) for layers in networks]):
         raise archive.too_large_to_save()
     description = {
         "networks": [list(map(_describe, layers)) for layers in networks],
@@ -71,9 +71,9 @@ def describe(net: Network) -> tuple[dict[str, Any], Array]:
 def rebuild(description: dict[str, Any], numbers: Array) -> Network:
     """Undo `describe`. No layer is made until the numbers are known to fill them all."""
     rows, designs = np.atleast_2d(numbers), description["networks"]
-    sizes = [list(_sizes(design)) for design in designs]
-    if sum(map(len, sizes)) > MOST_LAYERS or rows.ndim != 2 or len(rows) != len(designs):
-        raise ValueError("the networks are too many, or not those of the numbers")
+    sizes = [list(_sizes(design)) for design in designs[:MOST_LAYERS]]
+    if _too_many(list(map(len, sizes))) or rows.ndim != 2 or len(rows) != len(sizes):
+        raise ValueError("the layers are too many, or the networks not those of the numbers")
     if {sum(each) for each in sizes} != {rows.shape[1]} or not np.isfinite(rows).all():
         raise ValueError("the numbers do not fit the layers")
     networks = [_network(design, row) for design, row in zip(designs, rows, strict=True)]
@@ -140,6 +140,10 @@ def _sizes(design: list[dict[str, Any]]) -> Iterator[int]:
             yield 4 * n(entry["units"], "units")
         else:
             yield len(kind.learned)
+
+
+def _too_many(layers: list[int]) -> bool:
+    return max(layers) > MOST_DEEP or sum(layers) > MOST_LAYERS
 
 
 def _check_ours(thing: object, known: bool) -> None:

@@ -192,7 +192,7 @@ def test_a_newer_file_asks_for_a_newer_library_whatever_it_holds():
         [{"kind": "Dense", "inputs": 7000, "units": 7000}] * 50,
         [{"kind": "Dense", "inputs": 12, "units": 1}, {"kind": "BatchNorm", "units": 10**9}],
         [{"kind": "Dense", "inputs": 12, "units": 1}, {"kind": "Linear", "b": float("nan")}],
-        [{"kind": "Dense", "inputs": 12, "units": 1}, *[{"kind": "Tanh"}] * 20_000],
+        [{"kind": "Dense", "inputs": 12, "units": 1}, *[{"kind": "Tanh"}] * 4000],
         [{"kind": "Dense", "inputs": 2, "units": 3}, {"kind": "Dense", "inputs": 1, "units": 2}],
         [{"kind": "Dense", "inputs": "1", "units": 10**9}],
     ],
