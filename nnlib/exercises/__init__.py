@@ -5,7 +5,8 @@ Students call `check`, `hint`, `solution` and `progress`. Lecturers `declare` mo
 
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import check, declare, hint, progress, solution
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import FindTheBug, Write
+from nnlib.exercises.inputs import arrays
 from nnlib.exercises.targets import Reach
 
 __all__ = [

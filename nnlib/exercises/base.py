@@ -8,6 +8,7 @@ from typing import Any
 from nnlib._base import checks
 from nnlib._base.language import _
 from nnlib.exercises.feedback import Feedback, Listing
+from nnlib.exercises.values import plain
 
 
 @dataclass(kw_only=True)
@@ -38,7 +39,8 @@ def filled_in(
     for name in named:
         checks.named(name, dict.fromkeys(names), _("a part of this exercise"))
     given = dict(zip(names, answers, strict=False)) | dict(named)
-    return {name: given[name] for name in names if not is_blank(given.get(name, ...))}
+    values = {name: plain(given.get(name, ...)) for name in names}
+    return {name: value for name, value in values.items() if not is_blank(value)}
 
 
 def is_blank(value: Any) -> bool:

@@ -1,67 +1,81 @@
-"""When two results count as the same, and what can be said of two that do not."""
+"""When two results of a function count as the same, and what can be said of two that do not."""
 
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from nnlib._base.language import _
 from nnlib._base.types import Array
+from nnlib.exercises.values import Unreadable, as_numbers, as_text, shaped_like
 
-RELATIVE, ABSOLUTE = 1e-4, 1e-6  # room for float32, a numerical slope, or 1e-7 inside a logarithm
-BY_CALCULATOR = 0.01  # the share by which rounding along the way may move a long result
+RELATIVE, ABSOLUTE = 1e-4, 1e-6  # room for float32 or a numerical slope
+DECIMALS = range(2, 7)  # to which a right function may round
 
-
-def as_numbers(value: Any) -> Array | None:
-    """Return a number, list, array or table as an array of floats, and anything else as None."""
-    try:
-        array = np.asarray(value)
-        if array.dtype.kind == "O":  # fractions, say; float() refuses None and the blank
-            return np.array([float(each) for each in array.flat]).reshape(array.shape)
-        return array.astype(float) if array.dtype.kind in "biuf" else None
-    except (TypeError, ValueError, OverflowError):
-        return None
+Measure = Callable[[Array, Array], Any]
 
 
-def shaped_like(actual: Any, expected: Array) -> Array | None:
-    """Return `actual` in the expected shape. A row, a column and a flat list are all alike."""
-    array = as_numbers(actual)
-    if array is None or array.squeeze().shape != expected.squeeze().shape:
-        return None
-    return array.reshape(expected.shape)
+def within(times: float) -> Measure:
+    """Allow so many times the usual room. Beside a large entry, a small one has more."""
+
+    def measure(found: Array, wanted: Array) -> Any:
+        near = abs(found - wanted) <= times * _room(wanted)
+        return near | (found == wanted) | (np.isnan(found) & np.isnan(wanted))
+
+    return measure
 
 
-def same(actual: Any, expected: Any, rounding: bool = True) -> bool:
-    """Compare a function's result, which may have been rounded to two decimals or more."""
+def rounded_to(decimals: int, cut: bool = False) -> Measure:
+    """Ask for the nearest number with so many decimals, or with `cut` for either neighbour."""
+
+    def measure(found: Array, wanted: Array) -> Any:
+        unit = 10.0**-decimals
+        is_round = abs(found - found.round(decimals)) <= 2e-7 * abs(found)
+        gap = abs(found - wanted)
+        near = gap < unit if cut else gap <= unit / 2 + _room(wanted)
+        return (is_round & near) | (found == wanted)
+
+    return measure
+
+
+EXACTLY = within(1)
+
+
+def same(actual: Any, expected: Any, measure: Measure = EXACTLY) -> bool:
     if isinstance(expected, tuple):
         pairs = _paired(actual, expected)
-        return pairs is not None and all(same(*pair, rounding) for pair in pairs)
-    wanted = as_numbers(expected)
-    if wanted is None or (found := shaped_like(actual, wanted)) is None:
-        return False
-    if np.allclose(found, wanted, RELATIVE, ABSOLUTE, equal_nan=True):
-        return True
-    return rounding and any(_is_rounding(found, wanted, 10.0**-k).all() for k in range(2, 6))
-
-
-def same_by_hand(actual: Any, expected: Any, figures: int = 2) -> bool:
-    """Compare a result from paper. A count must be exact; others may be rounded to `figures`."""
-    wanted = np.asarray(expected)
+        return pairs is not None and all(same(*pair, measure) for pair in pairs)
+    if (wanted := as_numbers(expected)) is None:
+        return as_text(expected) is not None and np.array_equal(_text(actual), _text(expected))
     if (found := shaped_like(actual, wanted)) is None:
         return False
-    agree = np.isclose(found, wanted, 1e-9, 1e-12)
-    if wanted.dtype.kind == "f":
-        first_place = 10 ** np.floor(np.log10(np.where(wanted, abs(wanted), 1e-12)))
-        for kept in range(figures, 9):
-            agree |= _is_rounding(found, wanted, first_place / 10 ** (kept - 1))
-        short = _is_rounding(wanted, wanted, first_place / 100)  # nothing in it needed rounding
-        agree |= ~short & np.isclose(found, wanted, BY_CALCULATOR, 0)
-    return bool(agree.all())
+    with np.errstate(all="ignore"):
+        return bool(measure(found, wanted).all())
+
+
+def nearness(results: list[Any], expected: list[Any]) -> str | None:
+    """Say so if every result is only a little off."""
+
+    def throughout(measure: Measure) -> bool:
+        return all(same(*pair, measure) for pair in zip(results, expected, strict=True))
+
+    coarse = [*map(rounded_to, range(-2, 2)), *(rounded_to(k, cut=True) for k in range(3))]
+    if any(map(throughout, coarse)):
+        return _("It is close, but it rounds too much. Return the result with all of its digits.")
+    if throughout(within(300)):
+        return _(
+            "It is close, but not exact. Look for a rounded constant, such as 2.718 for e, "
+            "a rounded step, or a small term that is missing or added."
+        )
+    return None
 
 
 def difference(actual: Any, expected: Any) -> str | None:
     """Say how a wrong result differs, if it does so in a way that has a name."""
     if actual is None:
         return _("Your function gives back nothing. End it with `return`; `print` only shows.")
+    if isinstance(actual, Unreadable) and issubclass(actual.kind, Iterator):
+        return _("The result is a generator, not yet numbers. Return a list or an array.")
     if isinstance(expected, tuple):
         if (pairs := _paired(actual, expected)) is None:
             words = _("Return {count} results, with commas between them.")
@@ -73,7 +87,11 @@ def difference(actual: Any, expected: Any) -> str | None:
         return " ".join(filter(None, [words, difference(*pairs[place])]))
     if actual is ...:
         return _("There is still a `...` to replace.")
-    wanted, found = np.asarray(expected, float), as_numbers(actual)
+    wanted, found = as_numbers(expected), as_numbers(actual)
+    if wanted is None:
+        return None
+    if isinstance(actual, Unreadable) and issubclass(actual.kind, Sequence | np.ndarray):
+        return _("The result is far too large, holds itself, or holds something besides numbers.")
     if found is None:
         return _("The result should be a number or an array of numbers.")
     if same(found.T, wanted):
@@ -88,24 +106,11 @@ def difference(actual: Any, expected: Any) -> str | None:
     if same(-fitted, wanted):
         return _("The size is right, but the sign is not.")
     if np.unique(wanted[wanted != 0]).size > 2 and fitted.any():
-        times = np.vdot(fitted, wanted) / np.vdot(wanted, wanted)
-        if np.allclose(fitted, times * wanted):
+        place = int(abs(wanted).argmax())
+        times = float(fitted.flat[place]) / float(wanted.flat[place])
+        if same(fitted, wanted, lambda a, b: np.isclose(a / times, b, 1e-5, 0)):
             return _("Each number is {times:.4g} times what it should be.").format(times=times)
     return None
-
-
-def written(value: Any) -> str:
-    """Write a value briefly, and alike in every version of NumPy."""
-    if isinstance(value, tuple | list) and any(isinstance(v, tuple | np.ndarray) for v in value):
-        inner = ",\n".join(map(written, value[:8])).replace("\n", "\n ")
-        return f"({inner})" if isinstance(value, tuple) else f"[{inner}]"
-    if isinstance(value, tuple):
-        return f"({', '.join(map(written, value[:8]))})"
-    if (array := as_numbers(value)) is not None:
-        digits: Any = {"float_kind": lambda number: f"{number:z.6g}"}
-        return np.array2string(array, separator=", ", threshold=60, formatter=digits)
-    text = repr(value.tolist() if isinstance(value, np.ndarray) else value)
-    return "..." if value is ... else text if len(text) < 300 else text[:300] + "…"
 
 
 def _paired(actual: Any, expected: tuple[Any, ...]) -> list[tuple[Any, Any]] | None:
@@ -116,8 +121,10 @@ def _paired(actual: Any, expected: tuple[Any, ...]) -> list[tuple[Any, Any]] | N
     return list(zip(actual, expected, strict=True)) if fits else None
 
 
-def _is_rounding(found: Array, wanted: Array, unit: Array | float) -> Array:
-    """Is `found` the multiple of `unit` nearest to `wanted`? A half may go either way."""
-    with np.errstate(invalid="ignore", over="ignore"):
-        steps = found / unit
-        return (abs(steps - np.round(steps)) < 1e-6) & (abs(steps - wanted / unit) < 0.500001)
+def _room(wanted: Array) -> Array:
+    sizes = np.where(np.isfinite(wanted), abs(wanted), 0)
+    return RELATIVE * sizes + ABSOLUTE * sizes.max(initial=1)
+
+
+def _text(value: Any) -> Any:
+    return np.ravel(value) if as_text(value) else None

@@ -11,13 +11,21 @@ from typing import Any
 
 from nnlib._base.language import _
 from nnlib.exercises.feedback import Listing
+from nnlib.exercises.values import attempt, shortened
 
 Function = Callable[..., Any]
 
 
 def call_of(function: Function) -> str:
     """Return a function's name and parameters, as in "f(x, w)"."""
-    return f"{function.__name__}({', '.join(inspect.signature(function).parameters)})"
+    return f"{function.__name__}({', '.join(parameters_of(function))})"
+
+
+def parameters_of(function: Function) -> list[str]:
+    try:
+        return list(inspect.signature(function).parameters)
+    except ValueError:  # some of NumPy's own functions have no signature to look at
+        return []
 
 
 def body_of(function: Function) -> str | None:
@@ -51,13 +59,21 @@ def helpers_of(function: Function) -> dict[str, Any]:
     return {name: around[name] for name in _names(function.__code__) if name in around}
 
 
-def show_crash(function: Function, error: Exception) -> Listing:
+def show_crash(function: Function, error: BaseException) -> Listing:
     """Show an exception, with the student's last line that led to it."""
-    message = f"{type(error).__name__}: {error}"
-    if isinstance(error, TypeError) and "bitwise_xor" in message:
+    message = message_of(error)
+    if isinstance(error, SystemExit):
+        message += "\n" + _("A function ends with return. exit() tries to end Python itself.")
+    elif isinstance(error, TypeError) and "'ellipsis'" in message:
+        message += "\n" + _("There is still a `...` to replace.").replace("`", "")
+    elif isinstance(error, TypeError) and ("bitwise_xor" in message or "for ^:" in message):
         message += "\n" + _("In Python a power is written with **, not with ^.")
     elif isinstance(error, TypeError) and "Python scalars" in message:
         message += "\n" + _("The functions of math take one number. Those of np take whole arrays.")
+    elif isinstance(error, ValueError) and "truth value of an array" in message:
+        message += "\n" + _(
+            "if, and, or and max take one value. For arrays, use np.where, & and |."
+        )
     notebook = getattr(function, "__globals__", None)
     own = [place for place in walk_tb(error.__traceback__) if place[0].f_globals is notebook]
     if not own:
@@ -66,6 +82,12 @@ def show_crash(function: Function, error: Exception) -> Listing:
     line = linecache.getline(code.co_filename, number).strip()
     label = _("`{name}` stopped at line {line} of its cell:").format(name=code.co_name, line=number)
     return Listing(label, f"{line}\n{message}".strip())
+
+
+def message_of(error: BaseException) -> str:
+    words = attempt(str, error)
+    name = type(error).__name__
+    return shortened(f"{name}: {words}") if isinstance(words, str) and words else name
 
 
 def _names(code: CodeType) -> set[str]:

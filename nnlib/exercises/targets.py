@@ -1,5 +1,6 @@
 """Exercises that set a target in a lab. The lab itself is run with the student's settings."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from math import inf
@@ -7,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from nnlib._base.language import _
 from nnlib.exercises.base import Exercise, filled_in, still_blank
-from nnlib.exercises.comparing import as_numbers
 from nnlib.exercises.feedback import Feedback, Listing, State
+from nnlib.exercises.values import as_numbers
 
 if TYPE_CHECKING:
     from nnlib.labs import Lab
@@ -64,5 +65,13 @@ class Reach(Exercise):
         if lab.error:
             raise lab.error
         why = self.shortfall(lab)
-        readout = Listing(_("With your settings, the lab says:"), lab.words)
+        readout = Listing(_("With your settings, the lab says:"), _findings(lab))
         return Feedback(State.WRONG, [why, readout]) if why else Feedback(State.RIGHT, [readout])
+
+
+def _findings(lab: "Lab") -> str:
+    """Return the readout. A lab with a goal of its own ends on it, and that is not this task's."""
+    if "goal" not in lab.results:
+        return lab.words
+    breaks = list(re.finditer(r"(?<=[.!?]) |\n", lab.words))
+    return lab.words[: breaks[-1].start()] if breaks else lab.words

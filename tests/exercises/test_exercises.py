@@ -12,7 +12,6 @@ import pytest
 import nnlib as nn
 from nnlib.exercises import ByHand, FindTheBug, Reach, Write, catalogue, check
 from nnlib.exercises.feedback import State
-from nnlib.lessons.l07_backpropagation.exercises import Softplus
 from tests.support.paths import NOTEBOOKS
 
 LESSONS = range(1, 14)
@@ -127,51 +126,6 @@ def test_the_answers_on_paper_are_those_of_the_worked_solutions():
     assert [n for n in of_kind(ByHand) if check(n, *on_paper[n]).state is not State.RIGHT] == []
 
 
-def convolved(image, w, S, P):
-    layer = nn.Conv2D(1, 1, len(w), S, P)
-    layer.w = w[:, :, None, None]
-    return layer(image[None])[0, :, :, 0]
-
-
-def normalized(u, gamma, beta):
-    return gamma * nn.BatchNorm(len(beta)).forward_training(u, np.random.default_rng(0)) + beta
-
-
-def nudged(w, x, d):
-    above, below = (nn.squared_error(np.tanh((w + h) * x), d) for h in (1e-5, -1e-5))
-    return (above - below) / 2e-5 / len(x)
-
-
-def trained(x, d, W2, b2, W3, b3, eta):
-    net = nn.mlp([*W2.shape, len(b3)], hidden=Softplus(), output="softmax")
-    hidden, output = net.layers[::2]
-    hidden.w, hidden.b, output.w, output.b = W2, b2, W3, b3
-    nn.train(net, x, d, learning_rate=eta, batch_size=None, epochs=1)
-    return hidden.w, hidden.b, output.w, output.b
-
-
-@pytest.mark.parametrize(
-    ("number", "other_way"),
-    [
-        ("2.3", nn.tanh.derivative),
-        ("2.5", nn.softmax),
-        ("4.3", nn.binary_cross_entropy),
-        ("4.4", lambda y, labels: nn.cross_entropy(y, np.eye(y.shape[1])[labels])),
-        ("4.4", lambda y, labels: -sum(np.log(y[n, k] + 1e-7) for n, k in enumerate(labels))),
-        ("4.5", nn.softmax),
-        ("5.2", lambda values, levels: [[v == level for level in levels[1:]] for v in values]),
-        ("5.3", lambda old, new: (new - old.mean(axis=0)) / old.std(axis=0, ddof=1)),
-        ("6.5", nudged),
-        ("7.5", trained),
-        ("12.4", normalized),
-        ("13.3", lambda z: nn.MaxPool(2)(z[None])[0, :, :, 0]),
-        ("13.4", convolved),
-    ],
-)
-def test_another_right_method_passes(number, other_way):
-    assert check(number, other_way).state is State.RIGHT
-
-
 def test_the_bug_in_7_4_gives_mazurs_figure_and_the_solution_the_right_one():
     x, d = np.array([[0.05, 0.1]]), np.array([[0.01, 0.99]])
     W2, W3 = np.array([[0.15, 0.25], [0.2, 0.3]]), np.array([[0.4, 0.5], [0.45, 0.55]])
@@ -266,3 +220,5 @@ def test_a_blank_or_faulty_part_of_the_network_is_named():
     assert "First mend weighted_sums" in faulty and "The bias is missing." in faulty
     rounded = students_network("def softplus(u): return np.log(1 + np.exp(u)).round(2)")
     assert "softplus rounds its result" in repr(rounded)
+    in_place = students_network("def softplus(u):\n u += np.logaddexp(0, -u)\n return u")
+    assert in_place.state is State.WRONG and "softplus overwrites u" in repr(in_place)

@@ -7,7 +7,8 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw, arrays
 from nnlib.exercises.targets import Reach
 
 
@@ -34,10 +35,16 @@ def layer() -> Write:
     def weighted_sums(x: Array, W: Array, b: Array) -> Array:
         return x @ W + b
 
+    def generate(draw: Draw) -> Arguments:
+        inputs, units = draw.size(), draw.size()
+        x = draw.numbers(draw.records(), inputs)
+        return x, draw.numbers(inputs, units), draw.numbers(units)
+
     return Write(
         title=_("The sums of a layer"),
         solution=weighted_sums,
         inputs=[arrays((2, 2), (2, 2), 2), arrays((4, 2), (2, 3), 3), arrays((1, 3), (3, 3), 3)],
+        generate=generate,
         mistakes={
             _("The bias is missing."): lambda x, W, b: x @ W,
             _("The bias has the wrong sign."): lambda x, W, b: x @ W - b,
@@ -92,11 +99,16 @@ def line() -> FindTheBug:
     def bug(x1: Array, w1: float, w2: float, b: float) -> Array:
         return (b - w1 * x1) / w2
 
+    def generate(draw: Draw) -> Arguments:
+        x1 = draw.numbers(*draw.one_of((), (draw.size(),)))
+        return x1, draw.numbers(), draw.numbers() or 1.0, draw.numbers()
+
     return FindTheBug(
         title=_("A line in the wrong place"),
         solution=boundary,
         bug=bug,
         inputs=[(1.0, 1.0, 2.0, -3.0), (0.5, -2.0, 0.5, 1.5), (np.arange(3.0), 1.5, -3.0, 0.6)],
+        generate=generate,
         mistakes={
             _("Every term changes its sign when it crosses the equals sign."): [
                 lambda x1, w1, w2, b: (b + w1 * x1) / w2,

@@ -7,7 +7,9 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import FindTheBug, Write
+from nnlib.exercises.inputs import arrays
+from nnlib.exercises.rounding import Step
 from nnlib.exercises.targets import Reach
 
 
@@ -15,9 +17,24 @@ from nnlib.exercises.targets import Reach
 def logistic_unit() -> ByHand:
     u = -1.2
     z = nn.logistic(u)
+
+    def working(step: Step) -> dict[str, float]:
+        z = step(1 / step(1 + step(np.exp(-u))))
+        return {"z": z, "slope": z * step(1 - z)}
+
+    def slope_directly(step: Step) -> dict[str, float]:
+        e = step(np.exp(-u))
+        return {"slope": e / step(step(1 + e) ** 2)}
+
+    def turned_over(step: Step) -> dict[str, float]:
+        e = step(np.exp(u))
+        total = step(1 + e)
+        return {"z": e / total, "slope": e / step(total**2)}
+
     return ByHand(
         title=_("A logistic unit by hand"),
         solution={"z": z, "slope": nn.logistic.derivative(u)},
+        workings=[working, slope_directly, turned_over],
         mistakes={
             _("A sign has flipped. The exponent is −u, and u is itself negative."): {"z": 1 - z},
             _("The base of the power is e, not 10."): {"z": 1 / (1 + 10**-u)},
@@ -37,7 +54,14 @@ def smooth_ramp() -> Write:
     return Write(
         title=_("A new activation"),
         solution=softplus,
-        inputs=[(np.array([-2.0, 0.0, 3.0]),), (1.5,), arrays((3, 2))],
+        inputs=[
+            (np.array([-2.0, 0.0, 3.0]),),
+            (1.5,),
+            arrays((3, 2)),
+            (np.array([-700.0, 700.0]),),
+        ],
+        generate=lambda draw: (draw.numbers(*draw.shape(), most=80),),
+        also_right=[lambda u: softplus(np.asarray(u, np.float32))],  # which overflows sooner
         mistakes={
             _("That is the logarithm to base 10. We need the natural one."): (
                 lambda u: np.log10(1 + np.exp(u))
@@ -72,6 +96,7 @@ def slope_of_tanh() -> FindTheBug:
         solution=tanh_slope,
         bug=bug,
         inputs=[(2.0,), (np.array([-1.0, 0.0, 0.5]),), arrays((3, 2))],
+        generate=lambda draw: (draw.numbers(*draw.shape(), most=20),),
         mistakes={
             _("z(1 − z) is the slope of the logistic, not of tanh."): [
                 lambda u: np.tanh(u) * (1 - np.tanh(u)),
@@ -115,7 +140,16 @@ def many_records() -> Write:
     return Write(
         title=_("Softmax for many records"),
         solution=softmax_rows,
-        inputs=[arrays((2, 2)), arrays((2, 3)), arrays((3, 3)), arrays((5, 4))],
+        inputs=[
+            arrays((2, 2)),
+            arrays((2, 3)),
+            arrays((3, 3)),
+            arrays((5, 4)),
+            (np.array([[700.0, 699.0]]),),
+            (np.array([[-700.0, -698.0]]),),
+        ],
+        generate=lambda draw: (draw.numbers(draw.records(), draw.size(2), most=80),),
+        also_right=[lambda u: softmax_rows(u.astype(np.float32))],  # which overflows sooner
         mistakes={
             _("The whole table adds up to 1. Each row must do so by itself."): (
                 lambda u: np.exp(u) / np.exp(u).sum()

@@ -1,5 +1,7 @@
 """The exercises of lesson 03: multilayer networks."""
 
+from itertools import pairwise
+
 import numpy as np
 
 import nnlib as nn
@@ -8,14 +10,15 @@ from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
 from nnlib.exercises.function_text import Function
-from nnlib.exercises.functions import FindTheBug, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug
+from nnlib.exercises.inputs import Draw, arrays
 from nnlib.exercises.targets import Reach
 
 
 @declare("3.1")
 def counting() -> ByHand:
     sizes = [5, 8, 4, 3]
-    weights = sum(inputs * units for inputs, units in zip(sizes, sizes[1:], strict=False))
+    weights = sum(inputs * units for inputs, units in pairwise(sizes))
     return ByHand(
         title=_("Count the parameters"),
         solution={"parameters": nn.mlp(sizes).parameters.size},
@@ -82,6 +85,11 @@ def capped_output() -> FindTheBug:
 
         return wrong
 
+    def generate(draw: Draw) -> Arguments:
+        sizes = [draw.size() for _layer in range(draw.size(2, 7))]
+        layers = [(draw.numbers(m, n), draw.numbers(n)) for m, n in pairwise(sizes)]
+        return draw.numbers(draw.records(), sizes[0]), layers
+
     return FindTheBug(
         title=_("Never more than 1"),
         solution=predict,
@@ -91,6 +99,7 @@ def capped_output() -> FindTheBug:
             (*arrays((4, 3)), [arrays((3, 4), 4), arrays((4, 2), 2), arrays((2, 2), 2)]),
             (*arrays((3, 2)), [arrays((2, 1), 1)]),
         ],
+        generate=generate,
         mistakes={
             _("Now no layer bends, so they all collapse into one. Hidden units need their tanh."): (
                 with_hidden(nn.identity)

@@ -1,5 +1,7 @@
 """The exercises of lesson 04: error functions."""
 
+from functools import partial
+
 import numpy as np
 
 import nnlib as nn
@@ -8,8 +10,11 @@ from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
 from nnlib.exercises.function_text import Function
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw, arrays
 from nnlib.exercises.targets import Reach
+
+SMALLEST = 2**-19  # above any fair guard against log 0, and float32 can hold 1 minus it
 
 
 @declare("4.1")
@@ -62,6 +67,10 @@ def always_yes() -> FindTheBug:
     def bug(y: Array, d: Array) -> float:
         return -np.sum(d * np.log(y))
 
+    def generate(draw: Draw) -> Arguments:
+        records = draw.size(1, 30)
+        return draw.shares(records).clip(0.0001), draw.rng.integers(0, 2, records)
+
     return FindTheBug(
         title=_("An error that is easy to please"),
         solution=yes_no_error,
@@ -70,7 +79,10 @@ def always_yes() -> FindTheBug:
             (np.array([0.8, 0.4]), np.array([1, 0])),
             (np.array([0.9, 0.7, 0.2]), np.array([0, 1, 0])),
             (np.array([0.1, 0.6, 0.3, 0.95]), np.array([1, 1, 0, 0])),
+            (np.array([SMALLEST, 1 - SMALLEST]), np.array([1, 0])),
         ],
+        generate=generate,
+        also_right=_guarded(lambda y, d: np.where(d == 1, y, 1 - y)),
         mistakes={
             **_logarithm_slips(yes_no_error),
             _("The minus sign must cover both terms. Check the brackets."): (
@@ -91,6 +103,17 @@ def from_labels() -> Write:
         p = y[np.arange(len(y)), labels]
         return -np.sum(np.log(p))
 
+    def floored(floor: float, y: Array, labels: Array) -> float:
+        return label_error(y.clip(floor), labels)
+
+    def generate(draw: Draw) -> Arguments:
+        records, classes = draw.size(1, 30), draw.size(2)
+        labels = draw.rng.integers(0, classes, records)
+        whole = draw.one_of(10, 100, 10_000)
+        odds = draw.rng.dirichlet([0.5] * classes, records)
+        counts = draw.rng.multinomial(whole - 1, odds) + np.eye(classes)[labels]
+        return counts / whole, labels
+
     return Write(
         title=_("Cross-entropy from labels"),
         solution=label_error,
@@ -99,7 +122,10 @@ def from_labels() -> Write:
             (nn.softmax(*arrays((4, 3))), np.array([1, 1, 0, 2])),
             (nn.softmax(*arrays((3, 5))), np.array([4, 0, 3])),
             (np.array([[0.0, 0.8, 0.2], [0.25, 0.75, 0.0]]), np.array([1, 0])),
+            (np.array([[SMALLEST, 1 - SMALLEST], [0.0, 1.0]]), np.array([0, 1])),
         ],
+        generate=generate,
+        also_right=_guarded(lambda y, labels: y[np.arange(len(y)), labels]),
         mistakes={
             **_logarithm_slips(label_error),
             _("This takes each row's largest probability. Take that of its true class."): (
@@ -108,6 +134,9 @@ def from_labels() -> Write:
             _("`y[:, labels]` takes whole columns. Each row needs only its own entry."): (
                 lambda y, labels: -np.sum(np.log(y[:, labels]))
             ),
+            _("A floor under y hides the worst mistakes. Pick out p, and leave it as it is."): [
+                partial(floored, floor) for floor in (0.1, 0.01, 0.001, 0.0001, 0.00001)
+            ],
             _("A wrong class may get y = 0, and NumPy makes 0 · log 0 `nan`. Pick out p first."): (
                 lambda y, labels: -np.sum(np.eye(y.shape[1])[labels] * np.log(y))
             ),
@@ -125,8 +154,18 @@ def no_overflow() -> Write:
         e = np.exp(u - u.max(axis=1, keepdims=True))
         return e / e.sum(axis=1, keepdims=True)
 
+    def clipped(bound: float, share: float, u: Array) -> Array:
+        return safe_softmax((u - share * u.mean(axis=1, keepdims=True)).clip(-bound, bound))
+
     def shifted_by(shift: Function) -> Function:
         return lambda u: (e := np.exp(u - shift(u))) / e.sum(axis=1, keepdims=True)
+
+    def generate(draw: Draw) -> Arguments:
+        records, classes = draw.records(), draw.size(2, 40)
+        u = draw.numbers(records, classes)
+        level = draw.numbers(records, 1, most=1e6).round()
+        outlier = draw.numbers(classes, most=1e6).round() * draw.rng.integers(0, 2, classes)
+        return (draw.one_of(u, u.round() + level, u.round() + level + outlier),)
 
     return Write(
         title=_("A softmax that never overflows"),
@@ -136,7 +175,10 @@ def no_overflow() -> Write:
             arrays((2, 3)),
             (np.array([[1000.0, 1001.0], [1.0, 3.0]]),),
             (np.array([[-1000.0, -1002.0, -1001.0], [0.0, 2000.0, -2000.0]]),),
+            (np.array([[1000.0, 900.0, -1000.0]]),),
+            (np.array([[1e30, 2e30], [-1e30, -2e30]]),),
         ],
+        generate=generate,
         mistakes={
             _("It is right for small sums, but the exponential of a large one overflows."): (
                 shifted_by(lambda u: 0)
@@ -147,22 +189,38 @@ def no_overflow() -> Write:
             _("This shift can still leave a huge exponent."): (
                 shifted_by(lambda u: u.mean(axis=1, keepdims=True))
             ),
+            _(
+                "Clipping hides the overflow, but it makes unequal sums equal. Shift them instead."
+            ): [
+                partial(clipped, bound, share) for bound in (50, 100, 500, 700) for share in (0, 1)
+            ],
             _("The shift must be the same all along a row. Check its axis, and `keepdims`."): [
                 shifted_by(lambda u: u.max(axis=0)),
                 shifted_by(lambda u: u.max(axis=1)),
             ],
-            _("This runs along the wrong axis: the columns add up to 1, and not the rows."): (
-                lambda u: safe_softmax(u.T).T
-            ),
-            _("The whole table adds up to 1. Each row must do so by itself."): (
-                lambda u: safe_softmax(u.reshape(1, -1)).reshape(u.shape)
-            ),
+            _("This runs along the wrong axis: the columns add up to 1, and not the rows."): [
+                lambda u: safe_softmax(u.T).T,
+                lambda u: np.exp(u) / np.exp(u).sum(axis=0),
+            ],
+            _("The whole table adds up to 1. Each row must do so by itself."): [
+                lambda u: safe_softmax(u.reshape(1, -1)).reshape(u.shape),
+                lambda u: np.exp(u) / np.exp(u).sum(),
+            ],
         },
         hint=_("`max` takes `axis` and `keepdims`, just as `sum` does."),
         worked=_(
             "Each row loses its own largest sum. Its exponents are then 0 or less, and one is 0."
         ),
     )
+
+
+def _guarded(chances: Function) -> list[Function]:
+    """The cross-entropy with each of the tiny numbers that people add, to keep clear of log 0."""
+
+    def error(tiny: float, y: Array, d: Array) -> float:
+        return -np.sum(np.log(chances(y, d) + tiny))
+
+    return [partial(error, tiny) for tiny in (1e-6, 2**-23, 1e-7, 1e-8)]
 
 
 def _logarithm_slips(error: Function) -> dict[str, Function]:

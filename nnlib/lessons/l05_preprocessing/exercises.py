@@ -1,12 +1,15 @@
 """The exercises of lesson 05: preprocessing."""
 
+from functools import partial
+
 import numpy as np
 
 from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw, arrays
 
 
 @declare("5.1")
@@ -17,7 +20,10 @@ def scaling() -> ByHand:
         mistakes={
             _("Take the lowest value off first."): {"old": 36 / 80, "new": 120 / 80},
             _("Divide by the range, not by the largest value."): {"old": 16 / 100},
-            _("Dividing by the largest value does not bring the lowest to 0."): {"old": 36 / 100},
+            _("Dividing by the largest value does not bring the lowest to 0."): {
+                "old": 36 / 100,
+                "new": 120 / 100,
+            },
             _("A new record does not change the range, and may land outside 0–1."): {"new": 1.0},
             _("Six levels have only five steps between them."): {"score": 2 / 6},
             _("Count the levels from 0, so that the lowest scores 0."): {"score": 3 / 5},
@@ -36,6 +42,24 @@ def any_categories() -> Write:
     def dummy_columns(values: Array, levels: list[str]) -> Array:
         return np.column_stack([values == level for level in levels[1:]]).astype(float)
 
+    def generate(draw: Draw) -> Arguments:
+        words = [
+            "car",
+            "cart",
+            "Car",
+            "bus",
+            "minibus",
+            "on foot",
+            "tram",
+            "van",
+            "2",
+            "10",
+            "x",
+            "y",
+        ]
+        levels = draw.rng.permutation(words)[: draw.size(2)].tolist()
+        return draw.rng.choice(levels, draw.records()), levels
+
     return Write(
         title=_("Dummies for any column"),
         solution=dummy_columns,
@@ -45,6 +69,7 @@ def any_categories() -> Write:
             (np.array(["no", "yes", "yes"]), ["no", "yes"]),
             (np.array(["bus", "bus", "tram"]), ["bus", "car", "tram"]),
         ],
+        generate=generate,
         mistakes={
             _("That is one column too many: m categories need m − 1 dummies."): (
                 lambda values, levels: dummy_columns(values, ["", *levels])
@@ -77,6 +102,15 @@ def leak() -> FindTheBug:
         mean, spread = rows.mean(axis=0), rows.std(axis=0)
         return (x_new - mean) / spread
 
+    def variant(ddof: int, guard: float, train: Array, new: Array) -> Array:
+        return (new - train.mean(axis=0)) / (train.std(axis=0, ddof=ddof) + guard)
+
+    def generate(draw: Draw) -> Arguments:
+        columns = draw.size()
+        train = draw.numbers(draw.records(2), columns)
+        train[0] += np.where(train.std(axis=0) < 0.008, 0.02 * np.sqrt(len(train)).round(), 0)
+        return train, draw.numbers(draw.records(), columns)
+
     return FindTheBug(
         title=_("A scale that will not keep still"),
         solution=standardise_new,
@@ -86,7 +120,8 @@ def leak() -> FindTheBug:
             arrays((6, 3), (2, 3)),
             arrays((5, 2), (4, 2)),
         ],
-        also_right=[lambda train, new: (new - train.mean(axis=0)) / train.std(axis=0, ddof=1)],
+        generate=generate,
+        also_right=[partial(variant, *each) for each in [(1, 0), (0, 1e-6), (1, 1e-6)]],
         mistakes={
             _("The scaling is now fitted on the new rows. They must have no say in it."): (
                 lambda train, new: standardise_new(new, new)
@@ -111,10 +146,15 @@ def way_out() -> Write:
     def to_price(y: Array, mean: float, spread: float) -> Array:
         return np.exp(y * spread + mean)
 
+    def generate(draw: Draw) -> Arguments:
+        y = draw.numbers(*draw.one_of((), (draw.size(),)), most=15)
+        return y, draw.numbers(most=15), draw.one_of(0.005, 0.05, 0.4, 1.0, 1.3, 2.5, 12.0)
+
     return Write(
         title=_("Back into dollars"),
         solution=to_price,
         inputs=[(1.0, 7.0, 0.5), (np.array([-1.0, 0.0, 2.0]), 7.8, 1.1), (*arrays(4), 2.0, 0.3)],
+        generate=generate,
         mistakes={
             _("That is still the logarithm of the price."): lambda y, mean, s: y * s + mean,
             _("Undo the steps in reverse order: the last one done is the first one undone."): [

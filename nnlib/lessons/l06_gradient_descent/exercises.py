@@ -7,7 +7,8 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw, arrays
 from nnlib.exercises.targets import Reach
 
 
@@ -16,10 +17,15 @@ def rule() -> Write:
     def downhill(w: Array, slope: Array, eta: float) -> Array:
         return w - eta * slope
 
+    def generate(draw: Draw) -> Arguments:
+        shape = draw.shape()
+        return draw.numbers(*shape), draw.numbers(*shape), draw.rate()
+
     return Write(
         title=_("The rule"),
         solution=downhill,
         inputs=[(1.0, -4.0, 0.1), (*arrays(3, 3), 0.5), (*arrays((2, 3), (2, 3)), 0.03)],
+        generate=generate,
         mistakes={
             _("The sign is flipped: this climbs the hill."): lambda w, g, eta: w + eta * g,
             _("The learning rate is missing."): lambda w, g, eta: w - g,
@@ -100,6 +106,11 @@ def too_soon() -> FindTheBug:
         b = line_step(w, b, x, d, eta)[1]
         return line_step(w, b, x, d, eta)[0], b
 
+    def generate(draw: Draw) -> Arguments:
+        records = draw.records()
+        x, d = draw.numbers(records), draw.numbers(records)
+        return draw.numbers(), draw.numbers(), x, d, draw.rate()
+
     return FindTheBug(
         title=_("Two right slopes, one wrong step"),
         solution=line_step,
@@ -109,6 +120,7 @@ def too_soon() -> FindTheBug:
             (-1.0, 0.5, np.arange(4.0), *arrays(4), 0.2),
             (0.5, 2.0, *arrays(5, 5), 0.5),
         ],
+        generate=generate,
         mistakes={
             _("Now it is the slope for w that is measured after b has moved."): bias_first,
             _("That is the sum over the records. This lesson takes their mean."): (
@@ -126,6 +138,11 @@ def bent_model() -> Write:
         y = np.tanh(w * x)
         return np.mean((y - d) * (1 - y**2) * x)
 
+    def generate(draw: Draw) -> Arguments:
+        records = draw.records()
+        x, d = draw.numbers(records, most=15), draw.numbers(records, most=15)
+        return draw.numbers(most=15), x, d
+
     return Write(
         title=_("The slope through a tanh"),
         solution=unit_slope,
@@ -134,6 +151,7 @@ def bent_model() -> Write:
             (-0.4, *arrays(4, 4)),
             (1.2, *arrays(5, 5, seed=1)),
         ],
+        generate=generate,
         mistakes={
             _("The slope f′ of the activation is missing from the chain."): (
                 lambda w, x, d: np.mean((np.tanh(w * x) - d) * x)

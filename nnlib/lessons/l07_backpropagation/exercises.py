@@ -12,7 +12,9 @@ from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare, find
 from nnlib.exercises.function_text import Function
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw, arrays
+from nnlib.exercises.rounding import Step
 
 Parameters = tuple[Array, Array, Array, Array]
 STEPS, RATE = 2000, 0.5
@@ -21,11 +23,18 @@ STEPS, RATE = 2000, 0.5
 @declare("7.1")
 def chain() -> ByHand:
     x, z, w, y, d = 0.5, 0.6, 2, 0.8, 1
-    delta3 = (y - d) * y * (1 - y)
-    delta2 = delta3 * w * z * (1 - z)
+
+    def working(step: Step) -> dict[str, float]:
+        delta3 = step((y - d) * y * (1 - y))
+        delta2 = step(step(delta3 * w * z) * (1 - z))
+        return {"delta3": delta3, "slope3": delta3 * z, "delta2": delta2, "slope2": delta2 * x}
+
+    exact = working(float)
+    delta3, delta2 = exact["delta3"], exact["delta2"]
     return ByHand(
         title=_("Backwards by hand"),
-        solution={"delta3": delta3, "slope3": delta3 * z, "delta2": delta2, "slope2": delta2 * x},
+        solution=exact,
+        workings=[working],
         mistakes={
             _("The sign is flipped. A miss is y − d, not d − y."): {"delta3": -delta3},
             _("The slope f′ of the activation is missing from the chain."): {
@@ -55,10 +64,15 @@ def slopes() -> Write:
     def layer_slopes(z: Array, delta: Array) -> tuple[Array, Array]:
         return z.T @ delta / len(z), delta.mean(axis=0)
 
+    def generate(draw: Draw) -> Arguments:
+        records = draw.records()
+        return draw.numbers(records, draw.size()), draw.numbers(records, draw.size())
+
     return Write(
         title=_("The slopes of a layer"),
         solution=layer_slopes,
         inputs=[arrays((2, 2), (2, 2)), arrays((4, 2), (4, 3)), arrays((5, 3), (5, 2))],
+        generate=generate,
         mistakes={
             _("A sum over the records stands where their mean should. Check both results."): [
                 lambda z, delta: (z.T @ delta, delta.sum(axis=0)),
@@ -89,6 +103,11 @@ def blame() -> Write:
     def hidden_delta(delta: Array, W: Array, u: Array) -> Array:
         return (delta @ W.T) * nn.logistic(u)
 
+    def generate(draw: Draw) -> Arguments:
+        records, hidden, units = draw.records(), draw.size(), draw.size()
+        u = draw.numbers(records, hidden, most=80)
+        return draw.numbers(records, units), draw.numbers(hidden, units), u
+
     return Write(
         title=_("Passing δ back"),
         solution=hidden_delta,
@@ -97,6 +116,7 @@ def blame() -> Write:
             arrays((4, 2), (3, 2), (4, 3)),
             arrays((2, 3), (3, 3), (2, 3)),
         ],
+        generate=generate,
         mistakes={
             _("The slope f′ of the activation is missing from the chain."): (
                 lambda delta, W, u: delta @ W.T
@@ -155,6 +175,7 @@ def order() -> FindTheBug:
             (*_problem(4, 2, 3, 2), 8.0),
             (*_problem(3, 3, 2, 4), 3.0),
         ],
+        generate=lambda draw: _drawn_problem(draw, one_hot=False),
         mistakes={
             _("The hidden δ is right now, but W3 must still be updated."): frozen_output,
             _("The sign is flipped: this climbs the hill."): (
@@ -215,6 +236,7 @@ def together() -> Write:
             (*_problem(4, 2, 5, 3), 1.0),
             (*_problem(3, 3, 2, 4), 0.3),
         ],
+        generate=lambda draw: _drawn_problem(draw, one_hot=True),
         mistakes={
             _("The sign is flipped: this climbs the hill."): slipping("sign"),
             _("The slopes are summed over the records, where we need their mean."): slipping("sum"),
@@ -245,6 +267,16 @@ def _problem(records: int, inputs: int, units: int, classes: int) -> tuple[Array
     shapes = (records, inputs), (inputs, units), units, (units, classes), classes
     x, *parameters = arrays(*shapes, seed=records)
     return x, np.eye(classes)[np.arange(records) % classes], *parameters
+
+
+def _drawn_problem(draw: Draw, one_hot: bool) -> Arguments:
+    """Return x, d, the parameters of two layers, and a rate."""
+    records, inputs, units = draw.size(1, 40), draw.size(1, 16), draw.size(1, 16)
+    classes = draw.size(2, 16)
+    d = np.eye(classes)[draw.rng.integers(0, classes, records)]
+    shapes = (records, inputs), (inputs, units), (units,), (units, classes), (classes,)
+    x, *parameters = (draw.numbers(*shape, most=draw.one_of(2, 20, 200)) for shape in shapes)
+    return x, d if one_hot else draw.one_of(d, draw.shares(*d.shape)), *parameters, draw.rate()
 
 
 def _train(learn: Function) -> str:

@@ -7,7 +7,8 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw, arrays
 from nnlib.exercises.targets import Reach
 
 
@@ -58,6 +59,11 @@ def left_out() -> FindTheBug:
         nothing = (0, -len(x) % size)
         return bug(w, np.pad(x, nothing), np.pad(d, nothing), size, eta)
 
+    def generate(draw: Draw) -> Arguments:
+        records = draw.records()
+        x, d = draw.numbers(records), draw.numbers(records)
+        return draw.numbers(), x, d, draw.size(1, draw.one_of(5, 130)), draw.rate()
+
     return FindTheBug(
         title=_("Records that are never heard"),
         solution=one_epoch,
@@ -69,6 +75,7 @@ def left_out() -> FindTheBug:
             (0.5, *arrays(3, 3), 5, 0.2),
             (0.5, *arrays(7, 7), 3, 0.2),
         ],
+        generate=generate,
         mistakes={
             _("When the batches come out even, your extra one is empty, and its mean is `nan`."): (
                 one_more
@@ -117,10 +124,25 @@ def three_rules() -> Write:
         return int(fires.argmax()) + 1 if fires.any() else otherwise
 
     changes, wrong = np.array([0.5, 0.3, 0.04, 0.2, 0.01]), np.array([0.5, 0.2, 0.2, 0.1, 0.05])
+
+    def generate(draw: Draw) -> Arguments:
+        epochs = draw.records()
+        changes, wrong = abs(draw.numbers(epochs)), draw.shares(epochs)
+        min_change = draw.one_of(0, draw.one_of(*changes), 1.5 * changes.min(), abs(draw.numbers()))
+        target = draw.one_of(0, draw.one_of(*wrong), draw.shares())
+        if draw.rng.random() < 0.3:  # a long run, in which a rule fires late or never
+            changes[: -epochs // 4] += min_change
+            wrong[: -epochs // 4] = 1
+        return changes, wrong, float(min_change), float(target)
+
     return Write(
         title=_("The last epoch"),
         solution=last_epoch,
-        inputs=[(changes, wrong, *rules) for rules in [(0.05, 0), (0, 0.25), (0.02, 0.1), (0, 0)]],
+        inputs=[
+            (changes, wrong, *rules)
+            for rules in [(0.05, 0), (0, 0.25), (0.02, 0.1), (0, 0), (0.04, 0)]
+        ],
+        generate=generate,
         mistakes={
             _("One too few: Python counts from 0, and epochs count from 1."): [
                 lambda c, w, least, target: last_epoch(c, w, least, target) - 1,
@@ -131,6 +153,9 @@ def three_rules() -> Write:
             ),
             _("A share that equals the target has met it."): (
                 lambda c, w, least, target: first((c < least) | (w < target), len(c))
+            ),
+            _("Rule 1 needs a change below `min_change`. An equal one is not enough."): (
+                lambda c, w, least, target: first((c <= least) | (w <= target), len(c))
             ),
             _("If neither rule fires, the limit ends the run. Return that epoch."): (
                 lambda c, w, least, target: first((c < least) | (w <= target), None)

@@ -8,7 +8,8 @@ from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
 from nnlib.exercises.function_text import Function
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw, arrays
 from nnlib.exercises.targets import Reach
 
 
@@ -54,6 +55,18 @@ def decay() -> Write:
     def scaled(factor: Function) -> Function:
         return lambda W, b, dW, db, eta, lam: decay_step(W, b, dW, db, eta, lam * factor(eta))
 
+    def generate(draw: Draw) -> Arguments:
+        inputs, units = draw.size(), draw.size()
+        W, dW = draw.numbers(inputs, units), draw.numbers(inputs, units)
+        return (
+            W,
+            draw.numbers(units),
+            dW,
+            draw.numbers(units),
+            draw.rate(),
+            draw.one_of(0.0, draw.rate(), draw.rate()),
+        )
+
     return Write(
         title=_("A step with weight decay"),
         solution=decay_step,
@@ -61,6 +74,7 @@ def decay() -> Write:
             (*arrays((2, 1), 1, (2, 1), 1), 0.2, 0.5),
             (*arrays((3, 2), 2, (3, 2), 2), 0.4, 0.1),
         ],
+        generate=generate,
         mistakes={
             _("The biases should be left alone: only weights decay."): (
                 lambda W, b, dW, db, eta, lam: decay_step(W, b, dW, db + lam * b, eta, lam)
@@ -92,6 +106,14 @@ def peeking() -> FindTheBug:
         chosen = np.argmin(test_errors)
         return test_errors[chosen]
 
+    def generate(draw: Draw) -> Arguments:
+        networks = draw.size(1, 40)
+        places = draw.rng.choice(
+            100, networks, replace=False
+        )  # no ties: the task has no rule for them
+        validation = draw.one_of(0, 1000) + places
+        return validation / draw.one_of(0.1, 100, 1000, 1e6), abs(draw.numbers(networks))
+
     return FindTheBug(
         title=_("A flattering report"),
         solution=error_to_report,
@@ -101,6 +123,7 @@ def peeking() -> FindTheBug:
             (np.array([0.2, 0.6, 0.25, 0.3]), np.array([0.31, 0.58, 0.22, 0.27])),
             (np.array([0.7, 0.45, 0.44]), np.array([0.66, 0.41, 0.49])),
         ],
+        generate=generate,
         mistakes={
             _("The choice is right, but the score that made a choice flatters it."): (
                 lambda validation, test: validation.min()

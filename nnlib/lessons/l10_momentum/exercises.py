@@ -4,7 +4,8 @@ import nnlib as nn
 from nnlib._base.language import _
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
-from nnlib.exercises.functions import FindTheBug, Write
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw
 from nnlib.exercises.targets import Reach
 
 
@@ -43,6 +44,7 @@ def same_pace() -> Write:
         title=_("Keep the pace"),
         solution=matching_rate,
         inputs=[(0.5, 0.5, 0.9), (0.3, 0.0, 0.8), (0.04, 0.95, 0.6)],
+        generate=lambda draw: (draw.rate(), draw.shares(), draw.shares()),
         mistakes={
             _("The ratio is upside down. More momentum needs a lower rate."): (
                 lambda eta, mu, new_mu: matching_rate(eta, new_mu, mu)
@@ -78,6 +80,10 @@ def no_memory() -> FindTheBug:
             w = w + v
         return w
 
+    def generate(draw: Draw) -> Arguments:
+        gradients = draw.numbers(draw.records()).tolist()
+        return draw.numbers(), gradients, draw.rate(), draw.shares()
+
     return FindTheBug(
         title=_("Momentum that does nothing"),
         solution=travel,
@@ -87,6 +93,7 @@ def no_memory() -> FindTheBug:
             (2.0, [3.0, -1.0, 2.0], 0.2, 0.9),
             (1.0, [-2.0] * 5, 0.05, 0.7),
         ],
+        generate=generate,
         mistakes={
             _("The sign is flipped: this climbs the hill."): (
                 lambda w, gradients, eta, mu: travel(w, gradients, -eta, mu)

@@ -7,7 +7,8 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw, arrays
 
 
 @declare("11.1")
@@ -50,6 +51,14 @@ def price_of_mistakes() -> Write:
         return alarms + price * oversights
 
     y, d = np.array([0.1, 0.3, 0.35, 0.4, 0.6, 0.7, 0.9]), np.array([0, 1, 0, 0, 1, 0, 1])
+
+    def generate(draw: Draw) -> Arguments:
+        records = draw.records()
+        y, d = draw.shares(records), draw.rng.binomial(1, draw.one_of(0.1, 0.5, 0.9), records)
+        y = draw.one_of(y, y, y.round(1))
+        cutoff = float(draw.one_of(draw.shares(), draw.one_of(*y), y.min() / 2))
+        return y, d, cutoff, draw.one_of(0.005, 0.5, 1, 2.5, 7, 40, 1234.5)
+
     return Write(
         title=_("The cost of a cut-off"),
         solution=mistake_cost,
@@ -60,6 +69,7 @@ def price_of_mistakes() -> Write:
             (y, d, 0.4, 10),
             (y, d, 0.3, 10),
         ],
+        generate=generate,
         mistakes={
             _("False alarms and oversights have changed places. An oversight is an actual yes."): (
                 lambda y, d, cutoff, price: price * mistake_cost(y, d, cutoff, 1 / price)
@@ -127,11 +137,17 @@ def never_put_back() -> FindTheBug:
         x, noise = arrays((records, len(w)), records)
         return x, np.round(x @ w + noise / 10, 2), np.array(w), np.roll(np.arange(records), 1)
 
+    def generate(draw: Draw) -> Arguments:
+        records, inputs = draw.records(2), draw.size()
+        x, d = draw.numbers(records, inputs), draw.numbers(records)
+        return x, d, draw.numbers(inputs), draw.rng.permutation(records)
+
     return FindTheBug(
         title=_("A useless input that seems to matter"),
         solution=importances,
         bug=bug,
         inputs=[problem(3, [2.0, 0.0]), problem(6, [1.0, -2.0, 0.5]), problem(5, [0.5, 0.0, 1.5])],
+        generate=generate,
         mistakes={
             _("Those are the errors after shuffling. An importance is the rise in the error."): (
                 lambda x, d, w, order: np.add(importances(x, d, w, order), nn.rmse(x @ w, d))

@@ -7,7 +7,8 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw, arrays
 from nnlib.exercises.targets import Reach
 
 
@@ -17,6 +18,7 @@ def fading() -> ByHand:
     return ByHand(
         title=_("Factors by hand"),
         solution={"delta": delta * (w / 4) ** layers, "spread": np.sqrt(2 / inputs)},
+        workings=[lambda step: {"delta": delta * step((w / 4) ** layers)}],
         mistakes={
             _("δ is multiplied by each weight as well as by each slope."): {
                 "delta": delta / 4**layers
@@ -74,16 +76,26 @@ def dropout() -> FindTheBug:
         return z * kept / p
 
     z, chance = np.array([1.0, 2.0, 3.0, 4.0]), np.array([0.1, 0.9, 0.45, 0.7])
+
+    def generate(draw: Draw) -> Arguments:
+        shape = draw.one_of((draw.size(),), (draw.records(), draw.size()))
+        chance = draw.shares(*shape)
+        return draw.numbers(*shape), chance, draw.one_of(draw.shares(), float(chance.flat[0]))
+
     return FindTheBug(
         title=_("Right only at one half"),
         solution=drop,
         bug=bug,
         inputs=[(z, chance, 0.2), (z, chance, 0.75), (*arrays((2, 2)), chance.reshape(2, 2), 0.4)],
+        generate=generate,
         mistakes={
             _("The survivors must be scaled up, or the next layer's sums shrink in training."): [
                 lambda z, chance, p: np.where(chance >= p, z, 0),
                 lambda z, chance, p: np.where(chance >= p, z, 0) * (1 - p),
             ],
+            _("The line with `kept` was right: a chance that equals p is kept."): (
+                lambda z, chance, p: np.where(chance > p, z, 0) / (1 - p)
+            ),
             _("Now p is the share that is kept. It should be the share that is silenced."): [
                 lambda z, chance, p: np.where(chance < p, z, 0) / p,
                 lambda z, chance, p: drop(z, chance, 1 - p),
@@ -104,7 +116,18 @@ def normalizing() -> Write:
         u_hat = (u - u.mean(axis=0)) / np.sqrt(u.var(axis=0) + 1e-5)
         return gamma * u_hat + beta
 
+    def scaled(u: Array, variance: Array, gamma: Array, beta: Array) -> Array:
+        return gamma * (u - u.mean(axis=0)) / np.sqrt(variance) + beta
+
     gamma, beta = np.array([2.0, 0.5]), np.array([1.0, -1.0])
+
+    def generate(draw: Draw) -> Arguments:
+        units = draw.size()
+        u = draw.numbers(draw.records(2), units)
+        if draw.rng.random() < 0.3:
+            u[0] = draw.numbers(units)  # an outlier
+        return u, draw.numbers(units), draw.numbers(units)
+
     return Write(
         title=_("Batch normalization"),
         solution=batch_norm,
@@ -115,6 +138,7 @@ def normalizing() -> Write:
             (np.array([[3.0, 1.0], [3.0, 2.0], [3.0, 6.0]]), gamma, beta),
             (np.array([[0.001, 1.0], [0.003, 2.0], [0.002, 6.0]]), gamma, beta),
         ],
+        generate=generate,
         mistakes={
             _("This runs along the wrong axis. Each unit is standardised over the records."): (
                 lambda u, gamma, beta: gamma * batch_norm(u.T, np.ones(1), np.zeros(1)).T + beta
@@ -133,6 +157,12 @@ def normalizing() -> Write:
             ),
             _("ε belongs under the square root, beside the variance."): (
                 lambda u, gamma, beta: gamma * (u - u.mean(axis=0)) / (u.std(axis=0) + 1e-5) + beta
+            ),
+            _("The variance of the batch divides by the number of records, not by one less."): (
+                lambda u, gamma, beta: scaled(u, u.var(axis=0, ddof=1) + 1e-5, gamma, beta)
+            ),
+            _("ε is 10⁻⁵, which Python writes as `1e-5`. `10e-5` is ten times that."): (
+                lambda u, gamma, beta: scaled(u, u.var(axis=0) + 10e-5, gamma, beta)
             ),
             _("A unit whose sums are all equal gives 0 / 0. That is what ε is for."): (
                 lambda u, gamma, beta: gamma * (u - u.mean(axis=0)) / u.std(axis=0) + beta

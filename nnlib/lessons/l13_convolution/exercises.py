@@ -7,7 +7,8 @@ from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.exercises.by_hand import ByHand
 from nnlib.exercises.catalogue import declare
-from nnlib.exercises.functions import FindTheBug, Write, arrays
+from nnlib.exercises.functions import Arguments, FindTheBug, Write
+from nnlib.exercises.inputs import Draw, arrays
 
 
 @declare("13.1")
@@ -75,6 +76,7 @@ def pooling() -> FindTheBug:
         solution=pool,
         bug=bug,
         inputs=[(np.arange(16.0).reshape(4, 4),), arrays((4, 6)), arrays((6, 6))],
+        generate=lambda draw: (draw.numbers(2 * draw.size(), 2 * draw.size()),),
         mistakes={
             _("This takes the mean of each block. Max pooling keeps its largest value."): (
                 lambda z: (z[::2, ::2] + z[1::2, ::2] + z[::2, 1::2] + z[1::2, 1::2]) / 4
@@ -96,6 +98,13 @@ def pooling() -> FindTheBug:
 
 @declare("13.4")
 def stride_and_padding() -> Write:
+
+    def generate(draw: Draw) -> Arguments:
+        K, S, P = draw.size(1, 7), draw.size(1, 4), draw.size(0, 4)
+        least = max(1, K - 2 * P)
+        height, width = (draw.size(least, 28) + draw.one_of(0, S) for _side in range(2))
+        return draw.numbers(height, width), draw.numbers(K, K), S, P
+
     return Write(
         title=_("Stride and padding"),
         solution=slide,
@@ -105,6 +114,7 @@ def stride_and_padding() -> Write:
             (*arrays((3, 3), (3, 3)), 1, 1),
             (*arrays((5, 6), (3, 3)), 2, 1),
         ],
+        generate=generate,
         mistakes={
             _("The filter is flipped. Lay it on the patch just as it is written."): (
                 lambda image, w, S, P: slide(image, np.flip(w), S, P)
