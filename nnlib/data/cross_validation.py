@@ -105,6 +105,8 @@ def cross_validate(
             )
         )
     score = score or (accuracy if classes else rmse)
+    if not callable(score):
+        raise TypeError(_("score must be a function score(y, d), such as nn.auc."))
 
     y = np.zeros((len(table), len(classes)) if classes else len(table))
     fold, scores = np.full(len(table), -1), []
@@ -115,8 +117,8 @@ def cross_validate(
             asked = {name: offered[name] for name in signature(fit).parameters if name in offered}
             x_train, d_train = prepare.examples(table.take(rows))
             model = fit(x_train, d_train, prepare.output, **asked, **settings)
-            y[held] = _decoded(model(prepare.inputs(table.take(held))), prepare, classes)
-            scores.append(score(y[held], d[held]))
+            y[held] = _predict(model, prepare, table.take(held), classes)
+            scores.append(float(score(y[held], d[held])))
         except ValueError as error:
             text = _("In fold {number} of {folds}: {problem}")
             raise ValueError(text.format(number=k + 1, folds=folds, problem=error)) from error
@@ -136,15 +138,32 @@ def _network(
     units: int | Sequence[int] = 8,
     **settings: Any,
 ) -> Network:
+    if settings.keys() & {"validation", "patience"}:
+        raise ValueError(
+            _(
+                "The held-out fold must not decide when to stop. Give epochs, or write a "
+                "fit(x, d, output) that splits its own validation rows off x and d."
+            )
+        )
     hidden = [checks.count(each, "units") for each in np.atleast_1d(units).tolist()]
     net = mlp([x.shape[1], *hidden, prepare.outputs], "tanh", output, seed=seed)
     train(net, x, d, **{"progress": False, "seed": seed, **settings})
     return net
 
 
-def _decoded(outputs: Any, prepare: Preprocessor, classes: list[Hashable]) -> Array:
+def _predict(
+    model: Model, prepare: Preprocessor, table: pd.DataFrame, classes: list[Hashable]
+) -> Array:
     """Return the quantity, or each class's probability: 0 for a class that the fold never saw."""
-    predictions = prepare.predictions(outputs)  # which checks their shape
+    outputs: Any = model(prepare.inputs(table)) if callable(model) else None
+    if np.shape(outputs)[:1] != (len(table),):
+        raise ValueError(
+            _(
+                "fit must return a model that gives outputs for each row of x. "
+                "Return the network itself, and not what nn.train returns."
+            )
+        )
+    predictions = prepare.predictions(outputs)  # which checks their width
     if not classes:
         return predictions
     known = checks.records(outputs, 1, np.float64, "y")
@@ -157,7 +176,7 @@ def _decoded(outputs: Any, prepare: Preprocessor, classes: list[Hashable]) -> Ar
 
 
 def _as_table(x: Any, d: Any, roles: Any) -> tuple[Any, Any, dict[Any, Any]]:
-    """Join inputs and targets into a table. Integers 0, 1, 2, … and one-hot rows are classes."""
+    """Join inputs and targets into a table. Labels 0, 1, 2, … and one-hot rows are classes."""
     roles = dict(roles or {})
     if np.ndim(d) == 0 and (isinstance(x, pd.DataFrame) or d is not None):
         return x, d, roles
@@ -173,7 +192,8 @@ def _as_table(x: Any, d: Any, roles: Any) -> tuple[Any, Any, dict[Any, Any]]:
     if name in x.columns:
         text = _("The inputs hold a column named {name!r}, like the target. Drop it, or rename it.")
         raise ValueError(text.format(name=name))
-    if d.dtype.kind in "iu" and d.min() == 0 and d.max() + 1 == len(np.unique(d)) <= len(d) / 2:
+    values = set(d.ravel().tolist())
+    if values == set(range(len(values))) and len(values) <= len(d) / 2:
         roles = {name: "nominal"} | roles
     table = x.copy()
     table[name] = d.ravel()

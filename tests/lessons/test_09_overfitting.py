@@ -55,3 +55,16 @@ def test_it_takes_three_units_to_enclose_the_disc():
     lab = nn.labs.overfitting()
     assert history(lab, units=2).validation_error.min() > 0.5
     assert history(lab, units=3).validation_error.min() < 0.35
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_mean_of_folds_is_steady_and_twins_flatter_it(seed):
+    cars = nn.data.cars()[["age", "km", "hp", "weight", "price"]].sample(100, random_state=seed)
+    runs = [nn.data.cross_validate(cars, "price", units=4, epochs=20, seed=s) for s in range(4)]
+    assert np.std([run.mean for run in runs]) < np.std([run.scores for run in runs]) / 2
+
+    twice = cars.loc[cars.index.repeat(2)]
+    large = {"units": 32, "epochs": 400, "momentum": 0.95, "batch_size": None, "seed": seed}
+    apart = nn.data.cross_validate(twice, "price", **large)
+    together = nn.data.cross_validate(twice, "price", groups=twice.index, **large)
+    assert apart.mean < 0.9 * together.mean

@@ -36,22 +36,35 @@ def test_a_twin_column_takes_most_of_the_importance():
 
 def test_the_cutoff_lab_counts_by_hand():
     lab = nn.labs.cutoff([0.1, 0.4, 0.6, 0.3, 0.9], [0, 0, 0, 1, 1])
-    assert lab.words == "Accuracy 60.0%. Cost of the mistakes: 1 × 1 + 20 × 1 = 21."
-    assert lab.set(cutoff=0.2, price=5).words.endswith("1 × 2 + 5 × 0 = 2.")
+    assert lab.words.startswith("Accuracy 60.0%. Cost of the mistakes: 1 × 1 + 20 × 1 = 21.")
+    assert "1 × 2 + 5 × 0 = 2." in lab.set(cutoff=0.2, price=5).words
+    assert lab.words.endswith("Precision 0.50, recall 1.00, lift 1.2.")
+    dots = [ax.lines[-1].get_xydata()[0] for ax in lab.figure().axes[2:]]
+    assert np.allclose(dots, [(2 / 3, 1), (4 / 5, 1.25)])
+    assert "no precision" in lab.set(cutoff=0.9).words
+    assert nn.labs.cutoff([0.1, 0.6], [0, 0]).results["false_alarms"] == 1
 
 
 @seeds
-def test_a_low_cutoff_lowers_both_the_cost_and_the_accuracy(seed):
-    lesson = run(["fit", "loans-split", "loans-score"], {"fit": ("seed=0", f"seed={seed}")})
-    x, d = lesson["prepare"].examples(lesson["validation"])
-    lab = nn.labs.cutoff(lesson["models"]["network"](x), d)
+def test_what_the_lesson_says_of_cutoffs_and_curves(seed):
+    cells = ["fit", "loans-split", "loans-score", "confusion-by-hand", "precision-by-hand"]
+    cells += ["roc-by-hand", "auc-by-hand", "lift-by-hand"]
+    lesson = run(cells, {"fit": ("seed=0", f"seed={seed}")})
+    y, d, linear = lesson["y"], lesson["d_val"], lesson["models"]["linear"]
+    assert lesson["scores"][1] > nn.recall(linear(lesson["x_test"]), lesson["d_test"]) + 0.1
+    assert lesson["ours"] == pytest.approx(nn.auc(y / 10, d))
+    assert nn.accuracy(y / 10, d) == 0.904
 
-    def outcome(cutoff):
-        words = lab.set(cutoff=cutoff).words.split()
-        return float(words[1].rstrip("%.")), float(words[-1])
+    rival, shares = linear(lesson["x_val"]), np.linspace(0.01, 1, 100)
+    assert nn.auc(y, d) > nn.auc(rival, d) + 0.02
+    ours, theirs = (np.interp(shares, *nn.lift_curve(each, d)[:2]) for each in (y, rival))
+    assert ours[:3] == pytest.approx(1 / 0.096)
+    assert 0.06 < shares[np.argmax(ours - theirs)] < 0.14
 
-    assert outcome(0.05)[0] < outcome(0.5)[0]
-    assert outcome(0.05)[1] < 250 < outcome(0.5)[1]
+    lab = nn.labs.cutoff(y, d)
+    usual, low = lab.set(cutoff=0.5).results, lab.set(cutoff=0.05).results
+    assert all(low[name] < usual[name] for name in ("accuracy", "precision", "lift"))
+    assert low["recall"] > usual["recall"] and low["cost"] < 250 < usual["cost"]
 
 
 @seeds

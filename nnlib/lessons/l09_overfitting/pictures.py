@@ -1,4 +1,4 @@
-"""Pictures of overfitting: the two error curves over many epochs, and the best epoch."""
+"""Pictures of overfitting: the two error curves, the best epoch, and the folds."""
 
 from matplotlib.axes import Axes
 
@@ -15,6 +15,21 @@ def learning_curves(ax: Axes, history: History) -> None:
     """Draw a run's training and validation errors, with a star at its best epoch."""
     frame(ax, history.epochs)
     both_errors(ax, history)
+
+
+def folds(ax: Axes, count: int) -> None:
+    """Draw the turns of a cross-validation: a row for each, with one fold held out."""
+    numbers = range(1, count + 1)
+    for turn in numbers:
+        for fold in numbers:
+            held = fold == turn
+            ax.barh(turn, 0.96, 0.88, fold - 0.48, color=style.VALIDATION if held else style.MODEL)
+            words, ink = (_("validation"), style.INK) if held else (_("training"), "white")
+            ax.text(fold, turn, words, color=ink, ha="center", va="center")
+    ax.set(xlim=(0.5, count + 0.5), xticks=numbers, xlabel=_("fold"))
+    ax.set(ylim=(count + 0.5, 0.5), yticks=numbers, ylabel=_("turn"))
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
 
 
 def frame(ax: Axes, epochs: int) -> None:
