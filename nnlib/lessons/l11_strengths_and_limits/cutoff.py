@@ -71,7 +71,7 @@ def cutoff(y: ArrayLike | None = None, d: ArrayLike | None = None) -> Lab:
     return Lab(
         draw,
         panels="AB;CD",
-        size=(8.3, 4.0),
+        size=(8.3, 3.9),
         background=background,
         cutoff=slider(_("cut-off"), 0, 1, 0.5, 0.01),
         price=notches(_("cost of an oversight"), [1, 2, 5, 10, 20, 50], 20),
