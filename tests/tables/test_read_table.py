@@ -107,6 +107,10 @@ def test_decomposed_hangul_is_joined():
         ("Saved,2024-01-31,\nBy,school,\n,,\n" + PLAIN, "Saved"),
         ("Saved,2024-01-31\nBy,school\n" + PLAIN, "Saved"),
         ("# one, two\n# three\n" + PLAIN, "# three"),
+        (PLAIN.replace("Ada", "-,-,-\nAda"), "row(s) 1, 2"),
+        (PLAIN.replace(",", "  "), "spaces"),
+        ("".join(f"'{line}'\n" for line in PLAIN.replace(",", "','").split()), "commas"),
+        ("name;age;height;,\nAda;31;1,7;\nBo;45;1,82;\nCy;28;1,65;\n;;;,\n", "semicolons"),
         (PLAIN + "Total,104,5.17\n", "Total"),
         (PLAIN + "합계,104,\n* 잠정치,,\n", "잠정치"),
         (PLAIN + "\nMeasured in May\nSource:,school\n", "Measured in May"),
@@ -145,6 +149,8 @@ def test_words_alone():
 
 def test_single_columns_and_spaces():
     assert cells(read("kg\n1,5\n2,25\n")) == {"kg": [1.5, 2.25]}
+    assert cells(read("size\n3 kg\n4 kg\n")) == {"size": [3, 4]}
+    assert read("room\nHall 1\nHall 2\n", header_rows=1).shape == (2, 1)
     assert cells(read("x  y\n1.5   2\n 3 4\n")) == {"x": [1.5, 3], "y": [2, 4]}
 
 
@@ -176,6 +182,7 @@ def test_records_that_look_like_notes_are_kept():
         (["31 Jan 2024", "1 February 2024"], ["2024-01-31", "2024-02-01"]),
         (["Jan 31, 2024", "Feb 1, 2024"], ["2024-01-31", "2024-02-01"]),
         (["2024-01-31T09:00+09:00", "2024-01-31T01:00Z"], ["2024-01-31", "2024-01-31 01:00"]),
+        (["20240131T093000", "20240201T0000"], ["2024-01-31 09:30", "2024-02-01"]),
         (["1970.09", "1970.1", "1970.11 p)"], ["1970-09", "1970-10", "1970-11"]),
         (["1970.05", "1999.5", "2001.25"], [1970.05, 1999.5, 2001.25]),
     ],
@@ -222,6 +229,33 @@ def test_na_among_words_follows_the_numbers():
 def test_missing_and_text_arguments():
     table = read("a,b,c\n-999,None,1.50\n2,x,-\n", missing=[-999, "None"], text="c")
     assert cells(table) == {"a": [None, 2], "b": [None, "x"], "c": ["1.50", "-"]}
+
+
+def test_a_missing_code_is_matched_by_its_value():
+    table = read(one_column(["1,5", "-999", "-999,0", "2,5"]), missing=[-999])
+    assert cells(table)["x"] == [1.5, None, None, 2.5]
+
+
+def test_a_cell_merged_down_a_column_holds_its_value_in_every_row():
+    rows = [["side", "n"], ["north", 1], [None, 2], [None, 5], [None, 4], ["south", 7]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Notes=[], Data=rows)))
+    book["Data"].merge_cells("A2:A4")
+    book.save(file := io.BytesIO())
+    assert cells(read(file.getvalue()))["side"] == ["north", "north", "north", None, "south"]
+
+
+def test_a_name_is_found_however_its_hangul_is_stored(tmp_path):
+    (tmp_path / "자료").mkdir()
+    (tmp_path / "자료" / unicodedata.normalize("NFD", "학생.csv")).write_text(PLAIN)
+    assert cells(nn.data.read_table(tmp_path / "자료" / "학생.csv")) == EXPECTED
+
+
+def test_the_header_does_not_count_towards_a_limit(monkeypatch):
+    monkeypatch.setitem(limits.MOST, "rows", 3)
+    monkeypatch.setitem(limits.MOST, "cells", 9)
+    assert cells(read(PLAIN)) == EXPECTED
+    with pytest.raises(ValueError, match="3 rows"):
+        read(PLAIN + "Di,30,1.5\n")
 
 
 def test_other_columns_settle_a_doubt():

@@ -93,11 +93,8 @@ def _is_like_a_file(argument: str) -> bool:
 
 
 def _rows(path: str | Path) -> Rows:
-    """Return every cell as text. The first reading only learns how the columns are numbered."""
     whole: dict[str, Any] = {"skip_rows": 0, "header_rows": 0, "footer_rows": 0}
-    whole |= {"ragged_rows": "keep", "stray_words": "text", "decimal": ".", "date_order": "dmy"}
-    columns = read_table(path, **whole).columns.tolist()
-    return read_table(path, **whole, text=columns).fillna("").to_numpy().tolist()
+    return read_table(path, **whole, ragged_rows="keep", as_written=True).to_numpy().tolist()
 
 
 def _find(rows: Rows, column: str | None) -> tuple[int, int]:

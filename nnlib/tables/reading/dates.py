@@ -22,7 +22,7 @@ DATE = re.compile(
     r"(?: ?\(?[pe]\))?",  # statistical offices mark provisional and estimated periods
     re.IGNORECASE,
 )
-ISO = re.compile(YEAR + r"-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?")
+ISO = rf"{YEAR}(?:-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?|\d{{4}}T\d{{4}}(?:\d\d)?Z?)"
 
 
 def orders() -> dict[str, str]:
@@ -34,7 +34,7 @@ def orders() -> dict[str, str]:
 
 
 def is_date(cell: str) -> bool:
-    return any(_iso(DATE.fullmatch(cell), order) for order in ("ymd", "dmy", "mdy"))
+    return any(_iso(cell, order) for order in ("ymd", "dmy", "mdy"))
 
 
 def from_digits(cells: list[str], name: str, sure: bool) -> list[str] | None:
@@ -56,37 +56,28 @@ def from_digits(cells: list[str], name: str, sure: bool) -> list[str] | None:
 
 def read(cells: list[str], name: str, otherwise: str | None) -> tuple[Array, str]:
     """Return the dates, with NaT for each cell that is not one, and the order of their parts."""
-    codes, distinct = pd.factorize(np.array(cells, dtype=object))
-    if all(map(ISO.fullmatch, distinct)):
-        return _parse(list(distinct))[codes], "ymd"
-    matches = list(map(DATE.fullmatch, distinct))
-    readings = {order: _parse([_iso(m, order) for m in matches]) for order in orders()}
+    if re.fullmatch(f"(?:{ISO}\0)*+", "\0".join([*cells, ""])):
+        return _parse(cells), "ymd"
+    readings = {order: _parse([_iso(cell, order) for cell in cells]) for order in orders()}
     failures = {order: np.isnat(dates).sum() for order, dates in readings.items()}
     best = [order for order in readings if failures[order] == min(failures.values())]
     order = otherwise if otherwise in best else best[0]
     differ = np.any([readings[o].view("i8") != readings[order].view("i8") for o in best], axis=0)
     if differ.any() and order != otherwise:
-        raise AmbiguousTable(
-            _("In the column {name}, the date {cell} can be read in more than one way.").format(
-                name=quoted(name), cell=quoted(distinct[differ.argmax()])
-            ),
-            "date_order",
-            {order: orders()[order] for order in best},
-            name,
-        )
-    return readings[order][codes], order
+        question = _("In the column {name}, the date {cell} can be read in more than one way.")
+        question = question.format(name=quoted(name), cell=quoted(cells[differ.argmax()]))
+        raise AmbiguousTable(question, "date_order", {o: orders()[o] for o in best}, name)
+    return readings[order], order
 
 
 def remarks(cell: str) -> list[str]:
     """Return a sentence for each thing that reading a date like this one assumes."""
-    match = DATE.fullmatch(cell)
-    assert match
+    if not (match := DATE.fullmatch(cell)):
+        return []
     assumed = {
         _("Months were read as their first day in: {items}."): not match["c"],
         _("Times were converted to UTC in: {items}."): match["zone"],
-        _("Two-digit years were placed from 1969 to 2068 in: {items}."): not any(
-            re.fullmatch(YEAR, match[part] or "") for part in "abc"
-        ),
+        _("Two-digit years were placed from 1969 to 2068 in: {items}."): not re.search(YEAR, cell),
     }
     return [sentence for sentence, holds in assumed.items() if holds]
 
@@ -96,10 +87,10 @@ def _parse(texts: list[str]) -> Array:
     return dates.tz_localize(None).as_unit("us").to_numpy()
 
 
-def _iso(match: re.Match[str] | None, order: str) -> str:
+def _iso(cell: str, order: str) -> str:
     """Spell a date in the ISO way, or return "" if its parts cannot be in this order."""
-    if match is None:
-        return ""
+    if not (match := DATE.fullmatch(cell)):
+        return cell if re.fullmatch(ISO, cell) else ""
     a, b, c, half, hour, rest, m, zone = match.groups()
     if c:
         year, month, day = {"ymd": (a, b, c), "dmy": (c, b, a), "mdy": (c, a, b)}[order]
@@ -109,13 +100,11 @@ def _iso(match: re.Match[str] | None, order: str) -> str:
         return ""
     if month.isalpha():
         month = str(MONTHS.index(month[:3].casefold()) + 1)
-    elif len(month) > 2 or (not c and len(month) == 1 and re.match(r"\d+[-.,]\d+$", match[0])):
-        return ""  # 2024.1 is a number, and 2024-1 may be a term
-    if not c and re.match(r"\d+[.,]\d{4}$|\d+,", match[0]):  # 1.2024 and 2024,01 are numbers
-        return ""
+    elif len(month) > 2 or re.fullmatch(r"\d+[-.]\d|\d+\.\d{4}|\d+,\d+", cell):
+        return ""  # 2024.1, 1.2024 and 2024,01 are numbers, and 2024-1 may be a term
     if len(year) < 4:  # 10-Jan, 1.2.10 and 1-2-3 are not taken for dates
         spelt = a.isalpha() or b.isalpha()
-        if not c or len(year) < 2 or not (spelt or "/" in match[0] or len(a + b + c) == 6):
+        if not c or len(year) < 2 or not (spelt or "/" in cell or len(a + b + c) == 6):
             return ""
         year = ("19" if year >= "69" else "20") + year
     date = f"{year}-{month:0>2}-{day:0>2}"

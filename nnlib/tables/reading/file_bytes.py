@@ -1,10 +1,12 @@
 """The bytes of a path, an upload or an open file."""
 
+import io
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from nnlib._base.language import _
 from nnlib.tables.reading import limits
@@ -13,7 +15,25 @@ MEGABYTE = 1_000_000
 
 
 def contents(source: Any) -> bytes:
-    """Return the bytes of `source`, unless they are too many or plainly not a table."""
+    with opened(source) as file:
+        return file.read()
+
+
+def opened(source: Any) -> BinaryIO:
+    """Open `source`, unless it is too large or plainly not a table."""
+    is_path = isinstance(source, str | os.PathLike)
+    file = _open_path(os.fsdecode(source)) if is_path else _copy(source)
+    try:
+        _refuse_other_formats(file.read(200))
+        limits.check("megabytes", file.seek(0, os.SEEK_END) / MEGABYTE)
+    except ValueError:
+        file.close()
+        raise
+    file.seek(0)
+    return file
+
+
+def _copy(source: Any) -> BinaryIO:
     if isinstance(source, tuple | list):  # the value of a FileUpload
         if len(source) != 1:
             message = _("Upload one file. The upload holds {count}.")
@@ -21,40 +41,33 @@ def contents(source: Any) -> bytes:
         source = source[0]
     if isinstance(source, Mapping) and "content" in source:
         source = source["content"]
-    elif isinstance(source, str | os.PathLike):
-        source = _read_path(os.fsdecode(source))
     elif hasattr(source, "read"):
         source = source.read(limits.MOST["megabytes"] * MEGABYTE + 1)
         source = source.encode() if isinstance(source, str) else source
     if not isinstance(source, bytes | bytearray | memoryview):
-        raise TypeError(
-            _(
-                "read_table takes a path, bytes, an open file or the .value of a FileUpload, "
-                "not a {kind}."
-            ).format(kind=type(source).__name__)
+        message = _(
+            "read_table takes a path, bytes, an open file or the .value of a FileUpload, "
+            "not a {kind}."
         )
-    limits.check("megabytes", len(source) / MEGABYTE)
-    data = bytes(source)
-    _refuse_other_formats(data)
-    return data
+        raise TypeError(message.format(kind=type(source).__name__))
+    return io.BytesIO(source)
 
 
-def _read_path(name: str) -> bytes:
+def _open_path(name: str) -> BinaryIO:
     if re.match(r"\s*[a-z][a-z0-9+.-]+://", name, re.IGNORECASE):
         message = _("{name!r} is a web address. Download the file yourself, then give its path.")
         raise ValueError(message.format(name=name))
-    path = Path(os.path.expanduser(name))
+    path = Path()
+    for part in Path(os.path.expanduser(name)).parts:  # a Mac takes Hangul and accents apart
+        spellings = (part, unicodedata.normalize("NFD", part), unicodedata.normalize("NFC", part))
+        path /= next((each for each in spellings if os.path.exists(path / each)), part)
     if os.path.isdir(path):
         raise ValueError(_("{name!r} is a folder. Name a file inside it.").format(name=name))
     if not os.path.isfile(path):
-        raise FileNotFoundError(
-            _("There is no file {name!r}. Check its spelling. Paths start from {folder}.").format(
-                name=name[:300], folder=Path.cwd()
-            )
-        )
-    limits.check("megabytes", path.stat().st_size / MEGABYTE)
+        message = _("There is no file {name!r}. Check its spelling. Paths start from {folder}.")
+        raise FileNotFoundError(message.format(name=name[:300], folder=Path.cwd()))
     try:
-        return path.read_bytes()
+        return path.open("rb")
     except PermissionError:
         message = _("{name!r} may not be opened. If Excel has it open, close it there.")
         raise PermissionError(message.format(name=name)) from None
@@ -76,5 +89,5 @@ def _refuse_other_formats(data: bytes) -> None:
         rb"\x1f\x8b|7z\xbc\xaf|Rar!": _("This file is compressed. Unpack it first."),
     }
     for start, message in formats.items():
-        if re.match(start, data[:200], re.DOTALL | re.IGNORECASE):
+        if re.match(start, data, re.DOTALL | re.IGNORECASE):
             raise ValueError(message)

@@ -25,7 +25,8 @@ def checked(like: Any) -> dict[str, Any]:
     """Return the format that `like` is or has."""
     match like.attrs.get("format") if hasattr(like, "attrs") else like:
         case {"version": 1, "arguments": {}, "header": int(), "columns": {}} as found:
-            if all(isinstance(column, dict) for column in found["columns"].values()):
+            columns = found["columns"].values()
+            if all(isinstance(c, dict) and c.get("decimal") in (None, ".", ",") for c in columns):
                 return found
     message = _("like= takes a table from this version's read_table, or its attrs['format'].")
     raise ValueError(message)

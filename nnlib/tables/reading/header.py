@@ -49,19 +49,14 @@ class Top:
             start += 1
         return start
 
-    def named(self, known: Collection[str], depth: int) -> tuple[int, int] | None:
+    def named(self, known: Collection[str], depth: int) -> tuple[int, int]:
         """Find the first row and the number of the rows that give the most `known` names."""
-        found = {}
+        found = {(0, 0): 0}
         for start, count in product(range(min(len(self.cells), LOOK)), (depth or 1, 1)):
-            rows = self.cells[start : start + count].tolist()
-            written = {
-                name
-                for name, *cells in zip(names(rows, len(rows[0]), Report()), *rows, strict=True)
-                if any(cells)
-            }
-            found[start, count] = len(written.intersection(known))
-        best = max(found, key=found.__getitem__)
-        return best if found[best] else None
+            given = set(_joined(self.cells[start : start + count].tolist())) - {""}
+            if 2 * len(shared := given.intersection(known)) >= min(len(given), len(known)):
+                found[start, count] = len(shared)
+        return max(found, key=found.__getitem__)
 
     def header_rows(self, start: int) -> int:
         """Count the rows of names, from `start`."""
@@ -86,7 +81,8 @@ class Top:
                     raise self._question(end, end - start)
                 break
             end += 1
-        return end - start
+        rule = end + 1 < len(self.cells) and not "".join(self.cells[end]).strip("-=")
+        return end - start + (1 if rule else 0)
 
     def _is_title(self, row: int) -> bool:
         first = next(cell for cell in self.cells[row].tolist() if cell)
@@ -147,9 +143,8 @@ class Top:
         )
 
 
-def names(header: list[list[str]], width: int, report: Report) -> list[str]:
-    """Join the header's rows into one name for each column, unlike every other."""
-    parts: list[list[str]] = [[] for _column in range(width)]
+def _joined(header: list[list[str]]) -> list[str]:
+    parts: list[list[str]] = [[] for _column in header[0]]
     for depth, row in enumerate(header):
         above = [list(part) for part in parts]
         group = ""
@@ -157,10 +152,14 @@ def names(header: list[list[str]], width: int, report: Report) -> list[str]:
             # A merged cell is stored once, at its left, and spans the names under it.
             spans = any(lower[column] for lower in header[depth + 1 :])
             group = cell or (group if spans and above[column] == above[column - 1] else "")
-            if group and group not in parts[column] and (depth == 0 or group != "-"):
+            if group and group not in parts[column] and (depth == 0 or group.strip("-=")):
                 parts[column].append(group)
-    joined = [" ".join(" ".join(part).split()) for part in parts]
+    return [" ".join(" ".join(part).split()) for part in parts]
 
+
+def names(header: list[list[str]], width: int, report: Report) -> list[str]:
+    """Join the header's rows into one name for each column, unlike every other."""
+    joined = _joined(header) if header else [""] * width
     result: dict[str, None] = {}
     taken = set(joined)
     for column, name in enumerate(joined, 1):

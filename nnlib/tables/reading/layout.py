@@ -1,40 +1,22 @@
 """Where the table lies in the grid: under titles and names, above totals and notes."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.tables.reading import header
+from nnlib.tables.reading import header, limits
 from nnlib.tables.reading.cells import kind
-from nnlib.tables.reading.grid import Grid
+from nnlib.tables.reading.grid import Column, Grid, Layout, Request
 from nnlib.tables.reading.report import AmbiguousTable, Report, some
 
 TOTAL = re.compile(r"((grand |sub)?totals?|sum|average|mean|[합총소] ?계|계|총합|평균):?", re.I)
 NOTE = re.compile(r"[*※#(\[`©]|(sources?|notes?|주|자료|출처|단위)\s*\d*\s*[:)]|.{40}", re.I)
 
 
-@dataclass
-class Layout:
-    rows: Array  # the places in the grid of the rows of data
-    columns: dict[str, int]  # each column's name and place
-    header: int
-    titles: bool
-
-
-def find(
-    grid: Grid,
-    report: Report,
-    skip_rows: int | None,
-    header_rows: int | None,
-    footer_rows: int | None,
-    ragged_rows: str | None,
-    like: dict[str, Any],
-    target: str | None,
-) -> Layout:
+def find(grid: Grid, request: Request, report: Report) -> Layout:
+    skip_rows, like = request.skip_rows, request.like
     filled = grid.cells != ""
     rows = np.flatnonzero(filled.any(axis=1))
     if not len(rows):
@@ -48,45 +30,49 @@ def find(
         short = grid.lengths < np.bincount(grid.lengths[first[len(first) // 2 :]]).argmax()
     top = header.Top(grid.cells[first], first + 1, short[first])
 
-    start = top.titles() if skip_rows is None and (not like or like.get("titles")) else 0
-    if like:
-        footer_rows = footer_rows or 0
-        if header_rows is None and (named := top.named(like["columns"], like["header"])):
-            start, header_rows = named
-        elif header_rows is None and not like["header"] and not top.words[start]:
-            header_rows = 0
+    start, count = _header(top, request)
     if start:
         report.say(_("Skipped above the table: {items}."), *_texts(grid, rows[:start]))
-    end = start + (top.header_rows(start) if header_rows is None else header_rows)
-    head, rows = rows[start:end], _some_left(rows[end:])
+    head, rows = rows[start : start + count], _some_left(rows[start + count :])
     if len(head):
         report.say(_("The names of the columns come from row(s) {items}."), *(head + 1).tolist())
     else:
         report.say(_("No row holds names, so the columns are numbered."))
 
-    if footer_rows is None:
-        footer_rows = _footer_rows(grid, rows, short, top)
-    if footer_rows:
+    guessing = request.footer_rows is None and not like["columns"]
+    if footer_rows := _footer_rows(grid, rows, short, top) if guessing else request.footer_rows:
         sentence = _("Skipped below the table: {items}. To keep them, use footer_rows=0.")
         report.say(sentence, *_texts(grid, rows[-footer_rows:]))
         rows = _some_left(rows[:-footer_rows])
     if empty := rows[-1] - rows[0] + 1 - len(rows):
         report.say(_("{count:,} empty row(s) inside the table were skipped."), count=int(empty))
-    if len(head):
-        rows = _some_left(_without_repeats(grid, rows, head, report))
+    rows = _some_left(_without_repeats(grid, rows, head, report))
     if grid.lengths is not None:
-        rows = _even_rows(grid, grid.lengths, filled, rows, head, ragged_rows, report)
+        rows = _even_rows(grid, grid.lengths, filled, rows, head, request.ragged_rows, report)
 
     used = np.flatnonzero(filled[rows].any(axis=0) | filled[head].any(axis=0))
     names = header.names(grid.cells[head][:, used].tolist(), len(used), report)
-    if like and not (len(head) and (like["header"] or like["columns"].keys() & names)):
-        names = _by_position(list(like["columns"]), target, len(used))
-    if totals := [cell for cell in grid.cells[rows[:1000], used[0]] if TOTAL.fullmatch(cell)]:
-        sentence = _("Rows labelled {items} were kept. Remove them if they sum up other rows.")
-        report.say(sentence, *dict.fromkeys(totals))
-    return Layout(
-        rows, dict(zip(names, used.tolist(), strict=True)), len(head), bool(start or skip_rows)
-    )
+    if like["columns"] and not (count and (like["header"] or like["columns"].keys() & names)):
+        names = _by_position(list(like["columns"]), request.target, len(used))
+        report.say(_("The columns were taken in the first file's order: {items}."), *names)
+    limits.check_size(len(rows), len(used))
+    columns = {}
+    for name, at in zip(names, used, strict=True):
+        columns[name] = Column(grid.cells[:, at].astype(object)[rows], at in grid.stored_as_numbers)
+    return Layout(rows, columns, count, bool(start or skip_rows), grid.separator, report)
+
+
+def _header(top: header.Top, request: Request) -> tuple[int, int]:
+    """Return the numbers of rows of titles and of names. A later file has the first one's names."""
+    like, count = request.like, request.header_rows
+    named = top.named(like["columns"], like["header"]) if like["columns"] else (0, 0)
+    if count is None and any(named):
+        return named
+    start = top.titles() if request.skip_rows is None and like.get("titles", True) else 0
+    words_over_values = top.typed.any() and top.words[start] and not top.values[start]
+    if count is None and like.get("header") == 0 and not words_over_values:
+        return start, 0
+    return start, top.header_rows(start) if count is None else count
 
 
 def _by_position(names: list[str], target: str | None, count: int) -> list[str]:
@@ -111,32 +97,25 @@ def _texts(grid: Grid, rows: Array) -> list[str]:
 
 
 def _footer_rows(grid: Grid, rows: Array, short: Array, top: header.Top) -> int:
-    """Count the notes and totals at the end."""
+    """Count the notes at the end, and the rows there that are labelled as totals or averages."""
     tail = rows[-header.LOOK :]
+    others = np.r_[rows[:200], tail]
     gaps = tail[1:][np.diff(tail) > 1]
-    count = 0
-    for row in tail[:0:-1]:
+    for count, row in enumerate(tail[:0:-1]):
         cells = grid.cells[row].tolist()
-        written = [cell for cell in cells if cell]
-        kinds = np.array([kind(cell) for cell in cells])
-        words, values = kinds == "word", ~np.isin(kinds, ["word", "missing"]) & top.typed
-        marked = bool(NOTE.match(written[0])) and kind(written[0]) == "word"
-        apart = short[row] or (len(gaps) and row >= gaps[0])
-        if len(written) == 1 and top.width > 1:
-            note = words.any() and (marked or apart or (words & top.typed).any())
-        else:
-            sparse = len(written) < top.width or top.typed.all()
-            labelled = marked and len(written[0]) < 40
-            note = sparse and (
-                (labelled and (apart or not values.any()))
-                or (apart and len(written) == 2 and not values.any())
-            )
+        written, kinds = list(filter(None, cells)), np.array([kind(cell) for cell in cells])
+        words, values = kinds == "word", (~np.isin(kinds, ["word", "missing"]) & top.typed).any()
+        marked = NOTE.match(written[0]) and kind(written[0]) == "word"
+        apart = len(written) <= 2 and (short[row] or (len(gaps) and row >= gaps[0]))
+        alone = len(written) == 1 < top.width and (marked or (words & top.typed).any())
+        marked = marked and len(written[0]) < 40
+        sparse = words.any() and (len(written) < top.width or top.typed.all())
+        note = alone or (sparse and ((marked and apart) if values else (marked or apart)))
         label = int(words.argmax())
-        total = values.any() and TOTAL.fullmatch(cells[label])
-        if not (note or (total and (grid.cells[rows, label] == cells[label]).sum() == 1)):
-            break
-        count += 1
-    return count
+        total = values and TOTAL.fullmatch(cells[label])
+        if not (note or (total and cells[label] not in grid.cells[others[others != row], label])):
+            return count
+    return len(tail) - 1
 
 
 def _without_repeats(grid: Grid, rows: Array, head: Array, report: Report) -> Array:
@@ -146,9 +125,7 @@ def _without_repeats(grid: Grid, rows: Array, head: Array, report: Report) -> Ar
         for column, name in enumerate(names):
             copies = copies[grid.cells[copies, column] == name]
         if len(copies) and any(kind(name) == "word" for name in names):
-            report.say(
-                _("Row(s) {items} repeat the names and were skipped."), *(copies + 1).tolist()
-            )
+            report.say(_("Row(s) {items} repeat the names and were skipped."), *(copies + 1))
             rows = np.setdiff1d(rows, copies)
     return rows
 
@@ -166,25 +143,17 @@ def _even_rows(
     if not uneven.any():
         return rows
     row = rows[uneven][0]
+    cells = grid.cells[row, : lengths[row]].tolist()
     problem = _(
         "{count:,} row(s) do not have {width} cells. Row {row} has {length}: {cells}. "
         "A separator may be missing, or a cell that holds one may lack its quotation marks."
-    ).format(
-        count=uneven.sum(),
-        width=width,
-        row=row + 1,
-        length=lengths[row],
-        cells=some(grid.cells[row, : lengths[row]].tolist()),
-    )
+    ).format(count=uneven.sum(), width=width, row=row + 1, length=len(cells), cells=some(cells))
     choices = {"keep": _("keep them, with their cells counted from the left")}
     if not uneven.all():
         choices = {"skip": _("leave them out"), **choices}
     if ragged_rows not in choices:
         raise AmbiguousTable(problem, "ragged_rows", choices)
-    sentence = (
-        _("Row(s) {items} have too few or too many cells, and were skipped.")
-        if ragged_rows == "skip"
-        else _("Row(s) {items} have too few or too many cells, which were counted from the left.")
-    )
-    report.say(sentence, *(rows[uneven] + 1).tolist())
+    skip = _("Row(s) {items} have too few or too many cells, and were skipped.")
+    keep = _("Row(s) {items} have too few or too many cells, which were counted from the left.")
+    report.say(skip if ragged_rows == "skip" else keep, *(rows[uneven] + 1))
     return rows[~uneven] if ragged_rows == "skip" else rows

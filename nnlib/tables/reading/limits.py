@@ -9,6 +9,7 @@ MOST = {
     "columns": 5_000,
     "cells": 25_000_000,
 }
+MARGIN = 200  # rows of titles, names and notes, which do not count
 
 
 def check(what: str, amount: float) -> None:
@@ -24,3 +25,8 @@ def check(what: str, amount: float) -> None:
             "cells": _("The table is over the limit of {most:,} cells. Save a part of it."),
         }
         raise ValueError(messages[what].format(most=MOST[what]))
+
+
+def check_size(rows: int, columns: int) -> None:
+    for what, amount in {"columns": columns, "rows": rows, "cells": rows * columns}.items():
+        check(what, amount)

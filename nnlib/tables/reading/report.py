@@ -36,6 +36,10 @@ class Report:
         """Add a sentence, or add `items` to the {items} of one already said."""
         self._said.setdefault((sentence, tuple(fields.items())), []).extend(items)
 
+    def add(self, other: "Report") -> None:
+        for said, items in other._said.items():
+            self._said.setdefault(said, []).extend(items)
+
     def sentences(self) -> list[str]:
         return [
             sentence.format(items=some(items), **dict(fields))
