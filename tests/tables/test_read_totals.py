@@ -46,6 +46,13 @@ def test_totals_of_totals(columns):
     assert read_parts(*(part[columns] for part in parts)).equals(read_parts(rows[columns]))
 
 
+def test_a_long_chain_of_totals_with_no_labels():
+    groups = np.random.default_rng(3).integers(100, 9000, (500, 10, 3))
+    groups[:, 9] = groups[:, :9].sum(axis=1)
+    table = read_parts(pd.DataFrame(groups.reshape(-1, 3), columns=list("abc")))
+    assert np.array_equal(table, groups[:, :9].reshape(-1, 3))
+
+
 def test_a_total_of_unrounded_values_beside_an_average_and_a_label_among_numbers():
     rows = records(30).assign(year=range(1990, 2020))
     last = total(rows, "").assign(year="all years", ads=rows["ads"].mean())
