@@ -16,7 +16,7 @@ SHARED = {  # each leads to "module" or to "module:name"
         "AmbiguousTable": "nnlib.tables.reading.report:AmbiguousTable",
         "Model": "nnlib.tables.model:Model",
         "Preprocessor": "nnlib.data.preprocessing:Preprocessor",
-        "compare": "nnlib.tables.study.verdict:compare",
+        "compare": "nnlib.tables.study.contest:compare",
         "cross_validate": "nnlib.data.cross_validation:cross_validate",
         "load_model": "nnlib.tables.model:load_model",
         "propose": "nnlib.tables.study.plan:propose",

@@ -6,7 +6,7 @@ Nothing is downloaded, and pandas loads only when a table is wanted.
 from typing import TYPE_CHECKING
 
 from nnlib._base import names
-from nnlib.data.baselines import constant_baseline, linear_baseline
+from nnlib.data.baselines import constant_baseline, linear_baseline, linear_decay
 from nnlib.data.bundled import cars, cheese, diamonds, digits, loans, penguins, photograph
 from nnlib.data.importance import permutation_importance
 from nnlib.data.plane_features import features
@@ -19,15 +19,15 @@ if TYPE_CHECKING:
     from nnlib.tables.model import Model, load_model
     from nnlib.tables.reading.report import AmbiguousTable
     from nnlib.tables.reading.table import read_table
+    from nnlib.tables.study.contest import compare
     from nnlib.tables.study.plan import propose
     from nnlib.tables.study.saving import save_csv
-    from nnlib.tables.study.verdict import compare
 
 __all__ = [
     "Preprocessor", "blobs", "cars", "cheese", "circles", "constant_baseline", "diamonds", "digits",
     "features", "gate", "hills", "linear_baseline", "loans", "moons", "penguins",
     "permutation_importance", "photograph", "plane", "spiral", "split", "wave", "xor",
-    "cross_validate",
+    "cross_validate", "linear_decay",
     "AmbiguousTable", "Model", "compare", "load_model", "propose", "read_table", "save_csv",
 ]  # fmt: skip
 

@@ -59,6 +59,8 @@ def cross_validate(
     folds: int = 5,
     roles: Mapping[Any, Any] | None = None,
     scale: str = "standard",
+    missing: Mapping[Any, Any] | None = None,
+    marked: Sequence[Hashable] = (),
     groups: Any = None,
     in_time: Any = False,
     score: Callable[[Array, Array], float] | None = None,
@@ -74,7 +76,8 @@ def cross_validate(
     fit             `fit(x, d, output)` returns a trained model. If it names `prepare` or `rows`,
                     it also gets the fold's Preprocessor, or the positions of its training rows.
                     By default, a network with `units` tanh units (8), trained by `nn.train`.
-    roles, scale    for the Preprocessor. Classes are shared evenly among the folds.
+    roles, scale    for the Preprocessor, like `missing` and `marked`.
+                    Classes are shared evenly among the folds.
     groups          a column, or a value for each row: rows that share one stay on one side
     in_time         True for rows in time order, or the column of times: train only on the past
     score           `score(y, d)`, such as `nn.auc`; by default accuracy, or RMSE
@@ -83,7 +86,8 @@ def cross_validate(
     table, target, roles = _as_table(table, target, roles)
     if groups is not None and np.ndim(groups) == 0 and groups != target:
         roles = {groups: "left out"} | roles
-    whole = Preprocessor(table, target, roles, scale=scale, quiet=True)  # only to name the classes
+    prepared = partial(Preprocessor, scale=scale, missing=missing, marked=marked, quiet=True)
+    whole = prepared(table, target, roles)  # only to name the classes
     classes, d = whole.classes, whole.targets(table)
     if not classes:
         d = columns.floats(table[target])
@@ -112,7 +116,7 @@ def cross_validate(
     fold, scores = np.full(len(table), -1), []
     for k, (rows, held) in enumerate(pairs):
         try:
-            prepare = Preprocessor(table.take(rows), target, roles, scale=scale, quiet=True)
+            prepare = prepared(table.take(rows), target, roles)
             offered: dict[str, Any] = {"prepare": prepare, "rows": rows}
             asked = {name: offered[name] for name in signature(fit).parameters if name in offered}
             x_train, d_train = prepare.examples(table.take(rows))

@@ -16,6 +16,7 @@ def split(
     *,
     shares: Sequence[float] = (0.6, 0.2, 0.2),
     stratify: Any = None,
+    groups: Any = None,
     shuffle: bool = True,
     seed: int = 0,
 ) -> list[Any]:
@@ -26,6 +27,8 @@ def split(
 
     `stratify` holds each record's class, or names the column that does. Every part then has the
     classes in the same proportions, and the first part has some of each.
+    `groups` holds a value for each record, or names a column. Records that share one stay
+    together, and the shares are then those of the groups.
     `shuffle=False` keeps the order, so that rows in time order train on the earliest.
     """
     n = _length(x, "x")
@@ -33,14 +36,19 @@ def split(
         d = frames.targets_of(x, d)
         _length(d, "d", n)
     rng = np.random.default_rng(checks.count(seed, "seed", 0))
-    order = rng.permutation(n) if shuffle else np.arange(n)
-    places, stratify = np.arange(n), frames.targets_of(x, stratify)
+    group = np.arange(n) if groups is None else _classes(x, frames.targets_of(x, groups), "groups")
+    firsts = np.sort(np.unique(group, return_index=True)[1])  # each stands for its group
+    order = firsts[rng.permutation(len(firsts))] if shuffle else firsts
+    places, stratify = np.arange(len(order)), frames.targets_of(x, stratify)
     if stratify is not None:
         if not shuffle:
             raise ValueError(_("Rows kept in order cannot be stratified. Leave out stratify."))
-        places = np.argsort(_share_of_class_before(_classes(x, stratify)[order]), kind="stable")
-    parts = [order[part] for part in np.split(places, _cuts(shares, n))]
-    if stratify is not None:  # or each part would take the classes in a fixed pattern
+        classes = _classes(x, stratify, "stratify")[order]
+        places = np.argsort(_share_of_class_before(classes), kind="stable")
+    parts = [order[part] for part in np.split(places, _cuts(shares, len(order)))]
+    if groups is not None:
+        parts = [np.flatnonzero(np.isin(group, group[rows])) for rows in parts]
+    if shuffle and (stratify is not None or groups is not None):  # or a part would have a pattern
         parts = [rng.permutation(rows) for rows in parts]
     return [_take(x, rows) if d is None else (_take(x, rows), _take(d, rows)) for rows in parts]
 
@@ -83,16 +91,16 @@ def _cuts(shares: Sequence[float], n: int) -> Array:
     return ends[:-1]
 
 
-def _classes(x: Any, stratify: Any) -> Array:
-    """Number each record's class, which may be a word, a number or a one-hot row."""
-    if np.ndim(stratify) == 0 and hasattr(x, "columns"):
-        if stratify not in x.columns:
-            raise ValueError(checks.unknown_name(stratify, map(str, x.columns), _("a column")))
-        stratify = x[stratify]
-    if np.ndim(stratify) == 0:
+def _classes(x: Any, given: Any, name: str) -> Array:
+    """Number each record's class or group, which may be a word, a number or a one-hot row."""
+    if np.ndim(given) == 0 and hasattr(x, "columns"):
+        if given not in x.columns:
+            raise ValueError(checks.unknown_name(given, map(str, x.columns), _("a column")))
+        given = x[given]
+    if np.ndim(given) == 0 and name == "stratify":
         raise ValueError(_("stratify must hold the class of each record. Try stratify=d."))
-    _length(stratify, "stratify", len(x))
-    classes = np.asarray(stratify)
+    _length(given, name, len(x))
+    classes = np.asarray(given)
     if classes.dtype == object:  # words mixed with missing values cannot be sorted
         classes = classes.astype(str)
     return np.unique(classes, axis=0 if classes.ndim > 1 else None, return_inverse=True)[1].ravel()

@@ -1,6 +1,7 @@
 """The errors of a run, epoch by epoch, and why it stopped."""
 
 from array import array
+from copy import copy
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ class History:
                  and `initial_error` that of a sample
 
     For a stack, the errors have a row per network, with NaN once it has diverged.
+    `best_epoch` is that of the lowest error of all, and `best_network` is the one that had it.
     """
 
     def __init__(
@@ -35,6 +37,7 @@ class History:
         self.stopped: Reason | None = None
         self.diverged = np.zeros(stack, dtype=bool)
         self.best_epoch: int | None = None
+        self.best_network: int | None = None
         self.diagnosis = ""
         self._stack, self._lowest, self._told = stack, np.inf, False
         self._errors, self._validation_errors = array("d"), array("d")
@@ -58,6 +61,14 @@ class History:
         if validation_error is not None:
             self._add(self._validation_errors, validation_error)
             self._compare(validation_error)
+
+    def of_best(self) -> "History":
+        """Return the history of a stack as that of its best network alone."""
+        i, one = self.best_network or 0, copy(self)
+        one._stack, one.initial_error, one.diverged = (), self.initial_error[i], self.diverged[i]
+        one._errors = self._errors[i :: self.diverged.size]
+        one._validation_errors = self._validation_errors[i :: self.diverged.size]
+        return one
 
     def mark(self) -> dict[str, Any]:
         """Return the history as it stands, for `go_to`. The errors are shared, not copied."""
@@ -109,7 +120,11 @@ class History:
         errors.extend(np.where(self.diverged, np.nan, error) if self._stack else [float(error)])
 
     def _compare(self, validation_error: Array) -> None:
-        if not self._stack and validation_error < self._lowest:
+        if self._stack:
+            errors = np.where(self.diverged | np.isnan(validation_error), np.inf, validation_error)
+            if (validation_error := errors.min()) < self._lowest:
+                self.best_network = int(errors.argmin())
+        if validation_error < self._lowest:
             self.best_epoch, self._lowest = self.epochs, float(validation_error)
 
 

@@ -60,8 +60,8 @@ class Settings:
 
     def _conflict(self, name: str, value: Any) -> str | None:
         stacked, validated, normalizes, d = self._situation
-        if stacked and name in ("min_change", "target_misclassification", "patience"):
-            return _("Networks trained side by side all stop together. Use only epochs.")
+        if stacked and name in ("min_change", "target_misclassification"):
+            return _("Networks trained side by side all stop together. Use epochs or patience.")
         if name == "patience" and not validated:
             return _("patience watches the validation error. Add validation=(x_val, d_val).")
         if name == "batch_size" and value == 1 and normalizes:

@@ -107,7 +107,7 @@ def assign(value):
         (lambda: assign([1, 2, 3]), r"shape \(2, 3\)"),
         (lambda: nn.accuracy([0.2, 0.9], [1, 2]), "label 2"),
         (lambda: nn.accuracy([0, 1], [1, 10**9]), "label 1e"),
-        (lambda: nn.sweep(net(), X, D, learning_rate=[0.1], min_change=0.1), "only epochs"),
+        (lambda: nn.sweep(net(), X, D, learning_rate=[0.1], min_change=0.1), "epochs or patience"),
         (lambda: nn.stack([net(), net(2)]), "differ only in their weights"),
         (lambda: setattr(net().layers[1], "w", 1), r"tanh has no w.*layers\[2\]"),
         (lambda: setattr(net(), "learning_rate", 1), "settings go to nn.train"),

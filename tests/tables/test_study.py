@@ -6,23 +6,19 @@ from math import comb
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import nnlib as nn
-from nnlib.tables.study.study import Recipe, Study
-from nnlib.tables.study.verdict import Verdict
+from nnlib.tables.study.study import Study
+from tests.support.tables import judged
 
 
 def made(n=600, seed=0):
     rng = np.random.default_rng(seed)
     a, b = rng.normal(size=(2, n))
     return pd.DataFrame({"a": a, "b": b, "t": a * b + a + rng.normal(0, 0.2, n)}), rng
-
-
-def judged(table, target="t", **choices):
-    study = Study(nn.data.propose(table, target, **choices))
-    trainer = study.trainer(Recipe())
-    trainer.run(progress=False)
-    return Verdict(study, trainer.net)
 
 
 def left_out(table, target="t"):
@@ -160,12 +156,13 @@ def test_the_network_wins_only_where_there_is_a_curve(seed):
         assert not verdict.wins and "does not win" in verdict.sentence
 
 
-def test_the_linear_baseline_is_least_squares_in_the_original_units():
+def test_the_linear_baseline_is_ridge_regression_in_the_original_units():
     table, _rng = made()
     verdict = judged(table.assign(t=500 + 40 * table["t"]))
-    train, test = verdict.study.plan.train.assign(one=1), verdict.study.plan.test.assign(one=1)
-    w = np.linalg.lstsq(train[["a", "b", "one"]], train["t"])[0]
-    misses = {"linear": test[["a", "b", "one"]] @ w, "constant": train["t"].mean()}
+    train, test = verdict.study.plan.train, verdict.study.plan.test
+    ridge = make_pipeline(StandardScaler(), Ridge(verdict.rival.l2 * len(train)))
+    ridge.fit(train[["a", "b"]], train["t"])
+    misses = {"linear": ridge.predict(test[["a", "b"]]), "constant": train["t"].mean()}
     for name, y in misses.items():
         assert verdict.scores[name] == pytest.approx(np.sqrt(np.mean((y - test["t"]) ** 2)))
 

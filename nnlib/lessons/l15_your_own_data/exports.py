@@ -48,7 +48,7 @@ class Exports:
         how = _("Run this in a notebook of the course: in a cell, or from a file with {command}")
         lines = [
             "# " + how.format(command=self._command("analysis.py")),
-            guard + script(self.source.code(), run.study, run.recipe, unbent=run.verdict.unbent),
+            guard + script(self.source.code(), run.verdict, run.recipe),
             f"model = nn.data.Model({', '.join(['net, prepare, table', *self._settings()])})",
         ]
         if new and new.is_file:

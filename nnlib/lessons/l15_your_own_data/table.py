@@ -240,7 +240,7 @@ class TableLab(Lab):
 
     def _judge(self, run: Run) -> Verdict:
         if run.verdict is None:
-            run.verdict = Verdict(run.study, run.net)
+            run.verdict = Verdict(run.study, run.trainer)
             self._scored = set()
             self.project.count_look()
         return run.verdict

@@ -98,7 +98,7 @@ def verdict(judged: Verdict, looks: int, tested: Tested | None) -> Readout:
     rows = dict(zip(measures, (judged.scores, judged.seconds), strict=True))
     scores = grid(["", *head], ([measures[key], *map(show, rows[key].values())] for key in rows))
     again = _("This is look {count} at the test rows. Each one makes the score less trustworthy.")
-    cautions = [*judged.cautions, again.format(count=looks) if looks > 1 else ""]
+    cautions = [*judged.cautions, *judged.notes, again.format(count=looks) if looks > 1 else ""]
     said = lines(Markup("<b>{}</b>").format(judged.sentence), _at_cutoff(tested) if tested else "")
     words = beside(scores, said) + doubts(cautions)
     results = {f"{model}_{key}": score for key in rows for model, score in rows[key].items()}

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from nnlib._base import checks
 from nnlib._base.language import _
+from nnlib._base.types import Array
 from nnlib.data import columns
 from nnlib.data.splitting import split
-from nnlib.tables.study import gaps
+from nnlib.tables.study import gaps, order, repeats
 from nnlib.tables.study import task as tasks
 from nnlib.tables.study.roles import Proposal, Role, propose_roles
 
@@ -33,6 +35,12 @@ class Plan:
     missing: dict[str, list[float]]  # the codes for a missing cell; the parts have them blanked
     marked: list[str]  # the columns in which being missing matters
     spellings: dict[str, str]  # the target's rarer spellings, and what each became
+    copies: list[str]  # the columns that give the target away
+    follows: bool  # whether the target follows its neighbours, as in time
+    groups: Array | None  # for each of `rows`, a number that its repeats share
+    identifiers: list[str]  # the columns in which repeats may differ
+    rows: pd.DataFrame  # all three parts
+    parts: list[Array]  # the places of each part in `rows`
 
     @property
     def options(self) -> dict[str, Any]:
@@ -83,7 +91,8 @@ def propose(
 
     task   "quantity" or "classes"; by default, what the target's values suggest
     time   a column to sort by, or True for the rows' own order: the latest rows are then tested.
-           False splits at random. By default, a date column that is in order, if there is one.
+           False splits at random. By default, time decides if a date column is in order,
+           or if the target follows its neighbours.
     codes  take a far value that repeats, such as −999, for a missing cell
     """
     check_table(table)
@@ -96,23 +105,30 @@ def propose(
         rows = rows.copy()
         rows[target] = columns.respelt(rows[target], spellings)
     task, reason = tasks.choose(rows[target], task)
+    follows = order.find(rows, target, task)
     if time is None:
         dates = [str(name) for name, kind in rows.dtypes.items() if kind.kind == "M"]
-        time = next((name for name in dates if _sorted(rows[name])), "") or False
+        time = next((name for name in dates if order.is_sorted(rows[name])), "") or follows
     if isinstance(time, str):
         checks.named(time, dict.fromkeys(table.columns), _("a column of this table"))
         rows = rows.sort_values(time, kind="stable", na_position="first")
-    stratify = target if task == "classes" and time is False else None
-    train, validation, test = split(rows, stratify=stratify, shuffle=time is False, seed=seed)
-    for name in train.columns.drop(target) if codes else []:
-        if found := gaps.codes(train[name]):
+    groups, identifiers = repeats.find(rows, target, task)
+    if time is False:
+        stratify = rows[target].to_numpy() if task == "classes" else None
+        parts = split(np.arange(len(rows)), stratify=stratify, groups=groups, seed=seed)
+    else:
+        parts = split(np.arange(len(rows)), shuffle=False)
+    once = parts[0] if groups is None else parts[0][~pd.Index(groups[parts[0]]).duplicated()]
+    for name in rows.columns.drop(target) if codes else []:
+        if found := gaps.codes(rows[name].take(once)):
             missing[name] = found
-    train, validation, test = (gaps.blanked(part, missing) for part in (train, validation, test))
-    proposals, marked = propose_roles(train, target, task, missing)
-    dropped = len(table) - len(rows)
+    rows = gaps.blanked(rows, missing)
+    train, validation, test = map(rows.take, parts)
+    proposals, marked, copies = propose_roles(train, rows.take(once), target, task, missing)
     return Plan(
-        target, task, reason, time, seed, train, validation, test,
-        dropped, proposals, missing, marked, spellings,
+        target, task, reason, time, seed, train, validation, test, len(table) - len(rows),
+        proposals, missing, marked, spellings, copies, bool(follows),
+        groups, identifiers, rows, parts,
     )  # fmt: skip
 
 
@@ -137,10 +153,5 @@ def clocks(table: pd.DataFrame) -> list[str]:
     return [
         str(name)
         for name, cells in table.items()
-        if cells.dtype.kind == "M" or (cells.dtype.kind in "iuf" and _sorted(cells))
+        if cells.dtype.kind == "M" or (cells.dtype.kind in "iuf" and order.is_sorted(cells))
     ]
-
-
-def _sorted(cells: pd.Series) -> bool:
-    cells = cells.dropna()
-    return (cells.is_monotonic_increasing or cells.is_monotonic_decreasing) and cells.nunique() > 2

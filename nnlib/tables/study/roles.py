@@ -42,13 +42,16 @@ class Proposal(NamedTuple):
 
 
 def propose_roles(
-    train: pd.DataFrame, target: str, task: str, missing: dict[str, list[float]]
-) -> tuple[dict[str, Proposal], list[str]]:
-    """Propose a role for every column, the target too, and name those whose gaps matter."""
-    sample = train.iloc[:: -(-len(train) // MOST_INSPECTED)]
+    train: pd.DataFrame, once: pd.DataFrame, target: str, task: str, missing: dict[str, list[float]]
+) -> tuple[dict[str, Proposal], list[str], list[str]]:
+    """Return a role for every column, the columns whose gaps matter, and copies of the target.
+
+    `once` is `train` without its repeats, in which any value would seem to name its class.
+    """
+    sample = once.iloc[:: -(-len(once) // MOST_INSPECTED)]
     marked = gaps.telling(sample, target, task)
     found = {name: _by_kind(train[name], name in marked) for name in train.columns.drop(target)}
-    doubts = {}
+    doubts, copies = {}, []
     for name, proposal in found.items():
         if proposal.role == "left out":
             continue
@@ -56,23 +59,29 @@ def propose_roles(
             doubts[name] = _("It numbers the rows, like an identifier.")
         elif leaks.gives_away(sample[name], sample[target], task):
             doubts[name] = _("It gives the target away. Keep it only if it is known beforehand.")
+            copies.append(name)
     others = any(each.role != "left out" for name, each in found.items() if name not in doubts)
     for name, doubt in doubts.items():
         kept = _("Kept for want of any other input. {doubt}").format(doubt=doubt)
         found[name] = Proposal("left out", doubt) if others else Proposal(found[name].role, kept)
+    used = [name for name, each in found.items() if each.role != "left out" and name not in copies]
+    suspects = leaks.formula(train[used], train[target], task)
     if task == "classes":
         found[target] = Proposal("nominal", _("Classes."))
     else:
         found[target] = _by_shape(columns.floats(train[target]), most_skew=3)
     for name, (role, reason) in found.items():
         said = [reason]
+        if name in suspects:
+            text = _("The target follows almost exactly from {names}. Is that known beforehand?")
+            said = [text.format(names=columns.listed(list(map(repr, suspects)), 4))]
         if name in missing:
             values = columns.listed(list(map(columns.plain, missing[name])))
             said.append(_("{codes} is taken to mean missing.").format(codes=values))
         if name in marked and role != "left out":
             said.append(_("Being missing is an input too."))
         found[name] = Proposal(role, " ".join(said))
-    return found, marked
+    return found, marked, copies
 
 
 def levels_in_order(cells: pd.Series) -> list[Any] | None:
@@ -155,7 +164,7 @@ def _skew(x: Array) -> float:
 
 def _counts_rows(cells: pd.Series) -> bool:
     """Whole numbers that are packed closely, yet never repeat, were dealt out and not measured."""
-    if not holds_numbers(cells) or len(cells) < 12:
+    if not holds_numbers(cells) or len(cells) < 12 or not known(cells).all():
         return False
     x = columns.floats(cells)
     return bool(not (x % 1).any() and np.ptp(x) < 3 * len(x) and cells.is_unique)

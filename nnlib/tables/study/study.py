@@ -10,12 +10,20 @@ from nnlib._base.language import _
 from nnlib.data.preprocessing import Preprocessor
 from nnlib.network import Network, mlp
 from nnlib.optimizers import falling_rate
+from nnlib.runs.stacks import stack
 from nnlib.runs.trainer import Trainer
 from nnlib.tables.study.plan import Plan
 from nnlib.tables.study.task import known
 
 MOST_INPUTS = 2000
 MOST_NUMBERS = 100_000_000  # rows × inputs
+# For at least so many rows, the multiples of the usual decay to try.
+DECAY_FACTORS: dict[int, list[float]] = {
+    100_000: [1],
+    20_000: [1, 0.1],
+    5000: [10, 1, 0.03],
+    0: [10, 1, 0.1, 0.003],
+}
 FEW_ROWS = 10  # in a class that is too rare to learn
 
 
@@ -27,6 +35,11 @@ class Recipe:
     layers: int = 1
     rate: float = 0.01
     momentum: float = 0.9
+
+
+def best_network(trainer: Trainer) -> Network:
+    """Return a copy of the network whose decay has done best on the validation rows."""
+    return trainer.net[trainer.history.best_network or 0]
 
 
 class Study:
@@ -57,25 +70,29 @@ class Study:
     def settings(self, recipe: Recipe) -> tuple[int, dict[str, Any]]:
         """Return the epoch at which the rate has halved, and the other settings of `train`.
 
-        More rows allow larger batches, and need fewer epochs and less decay.
+        More rows allow larger batches, and need fewer epochs and less decay. Each decay in "l2"
+        gets a network of its own.
         """
         n = len(self.x)
-        epochs = int(np.clip(5_000_000 // n, 25, 400 if n > 300 else 1000))
+        width = self.x.shape[1] + 2 * self.prepare.outputs
+        most = np.clip(60_000 // n, 400, 1000) if n < 2000 else min(200, 10_000 // width)
+        epochs = int(max(25, min(5_000_000 // n, most)))
+        factors = next(each for fewest, each in DECAY_FACTORS.items() if n >= fewest)
         return max(2, epochs // 20), {
             "optimizer": "adam",
             "momentum": recipe.momentum,
-            "batch_size": 32 if n < 5000 else 128 if n < 100_000 else 256,
-            "l2": float(f"{min(2 / n, 0.01):.1g}"),
+            "batch_size": 32 if n < 2000 else 64 if n < 5000 else 128 if n < 100_000 else 256,
+            "l2": [float(f"{factor * min(2 / n, 0.01):.1g}") for factor in factors],
             "epochs": epochs,
             "patience": max(5, epochs // 10),
         }
 
     def trainer(self, recipe: Recipe) -> Trainer:
-        """Return a new network, ready to train."""
-        net = mlp(self.sizes(recipe), "tanh", self.prepare.output)
+        """Return a stack of new networks, one for each decay, ready to train."""
         halved, settings = self.settings(recipe)
+        nets = stack([mlp(self.sizes(recipe), "tanh", self.prepare.output)] * len(settings["l2"]))
         rate, validation = falling_rate(recipe.rate, halved), (self.x_val, self.d_val)
-        return Trainer(net, self.x, self.d, learning_rate=rate, validation=validation, **settings)
+        return Trainer(nets, self.x, self.d, learning_rate=rate, validation=validation, **settings)
 
     def predict(self, net: Network, rows: pd.DataFrame) -> pd.DataFrame:
         """Return the rows with their predictions, and for classes the probability of each one."""

@@ -1,82 +1,112 @@
-"""The network against two baselines on the test rows, allowing for luck."""
+"""The network against two baselines, allowing for luck and for every doubt."""
+
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from nnlib._base import checks
 from nnlib._base.language import _
 from nnlib._base.types import Array
 from nnlib.data import columns
 from nnlib.data.baselines import constant_baseline, linear_baseline
 from nnlib.data.importance import permutation_importance
+from nnlib.data.preprocessing import Preprocessor
 from nnlib.metrics import rmse
 from nnlib.network import Network
-from nnlib.tables.study.study import Study
+from nnlib.runs.trainer import Trainer
+from nnlib.tables.study import doubts, folding, rival
+from nnlib.tables.study.contest import Contest
+from nnlib.tables.study.study import Study, best_network
 
-BLOCKS = 10
-TOSSES, MOST_TOSSED = 10_000, 100  # rounds of coins, and the rows that get a coin of their own
 MOST_SHUFFLED = 2000  # validation rows used for the importances
-
-
-def compare(ours: ArrayLike, theirs: ArrayLike, *, in_time: bool = False) -> str:
-    """Given two models' errors on each test row, say if ours is "better", "worse" or "unclear".
-
-    Were the models equally good, a coin might as well decide which of them won each row. A lead
-    is clear if coins match it less than once in twenty. Errors may be True for a wrong class.
-    Neighbours in time err alike, so `in_time` counts ten blocks of rows instead of each row.
-    """
-    a, b = checks.numbers(ours, "ours").ravel(), checks.numbers(theirs, "theirs").ravel()
-    if len(a) != len(b) or len(a) < 2:
-        raise ValueError(_("Give each model's error on every one of the same test rows."))
-    gains = b - a
-    if in_time:
-        gains = np.array([block.mean() for block in np.array_split(gains, min(BLOCKS, len(a)))])
-    sizes, rng = np.sort(np.abs(gains))[::-1], np.random.default_rng(0)
-    large, small = sizes[:MOST_TOSSED], sizes[MOST_TOSSED:]
-    by_luck = rng.choice([-1.0, 1.0], (TOSSES, len(large))) @ large
-    by_luck += rng.normal(0, np.linalg.norm(small), TOSSES)  # many small tosses add up to this
-    if np.mean(np.abs(by_luck) >= abs(gains.sum()) * (1 - 1e-9)) >= 0.05:
-        return "unclear"
-    return "better" if gains.sum() > 0 else "worse"
+COMMON = 0.85  # when one class has this share of the rows, the others are rare
+FEW_TESTED, FEW_RARE = 100, 10  # test rows, and those of rare classes, that cannot decide alone
+MOST_REFITTED = 5000  # rows of a table that is fitted many times over
 
 
 class Verdict:
-    """Scores in the target's own units, for the models "constant", "linear" and "network".
+    """Judges the best network of a finished `Study.trainer`.
 
-    scores    RMSE, or accuracy
-    seconds   the mean size of a miss, or the mean of the classes' own accuracies
-    against   how the network compares with each baseline
+    For each of the models "constant", "linear" and "network", on the test rows:
+    scores          RMSE in the target's own units, or accuracy
+    seconds         the mean size of a miss, or the mean of the classes' own accuracies
+    predicted       quantities or names of classes, to set beside `actual`
+    probabilities   a column for each class, to set beside `labels`
+    ranking         under "auc", "precision" and "recall": those of the class `positive`
+
+    folds      the same contest by cross-validation, if the test rows are too few to decide
+    against    how the network compares with each baseline
+    doubts     what could explain a win, and so withholds it
+    cautions   the doubts, and what the main score hides
+    notes      what was found in the table, and dealt with
     """
 
-    def __init__(self, study: Study, net: Network) -> None:
-        self.study, self.net = study, net
+    def __init__(self, study: Study, trainer: Trainer) -> None:
         plan, prepare = study.plan, study.prepare
+        self.study, self.net, self.rival = study, best_network(trainer), rival.fit(study)
         self.classes = plan.task == "classes"
         self.actual = plan.test[plan.target].to_numpy(None if self.classes else float)
-        x = prepare.inputs(plan.test)
-        self.unbent = False  # whether the linear model did better on the target as it stands
-        self.predicted = self._baselines(x) | {"network": prepare.predictions(net(x))}
-        errors = {name: self._errors(each, self.actual) for name, each in self.predicted.items()}
-        self.scores = {name: self._score(each) for name, each in errors.items()}
-        self.seconds = {name: self._second(each) for name, each in errors.items()}
-        self.against = {
-            name: compare(errors["network"], errors[name], in_time=plan.time is not False)
-            for name in ("constant", "linear")
-        }
+        counts = np.bincount(study.d) if self.classes else np.zeros(1)
+        self._common = int(counts.argmax()) if counts.max() >= COMMON * len(study.d) else None
+        test = self._test()
+        self.scores = test.scores
+        self.seconds = {name: self._second(each) for name, each in test.errors.items()}
+        self.predicted, self.probabilities, self.labels = test.y, {}, None
+        self.positive, self.ranking = None, {}
+        self.folds = None
+        if self._too_few(test) and not test.is_decisive:
+            self.folds = folding.contest(plan, trainer, self.rival, self._common)
+        self._decider = self.folds or test
+        if self.classes:
+            names = pd.Index(prepare.classes).to_numpy()
+            self.predicted = {name: names[y.argmax(axis=1)] for name, y in test.y.items()}
+            self.probabilities, self.labels = test.y, test.d
+            tested = np.isin(np.arange(len(counts)), test.d)
+            label = int(np.where(tested, counts, np.inf).argmin()) if len(counts) > 2 else 1
+            label = 0 if len(counts) == 2 and counts[0] < 0.4 * counts.sum() else label
+            self.positive, self.ranking = prepare.classes[label], test.ranking(label)
+        self.against = self._decider.against
         self.importance = self._importance()
-        self.cautions = self._cautions(errors)
+        self.doubts = list(doubts.doubts(study, test, next(iter(self.importance))))
+        self.doubts += self._doubts_of_a_lead(test) if self._leads else []
+        self.cautions = [*self.doubts, *doubts.cautions(study, test)]
+        self.notes = list(doubts.notes(study))
 
     @property
     def wins(self) -> bool:
-        return set(self.against.values()) == {"better"}
+        return self._leads and not self.doubts
 
     @property
     def sentence(self) -> str:
-        """Say plainly whether the network is worth having."""
+        """Say plainly whether the network is worth having, and on what grounds."""
+        return " ".join(filter(None, [self._outcome(), self._by_folds(), self._by_rank()]))
+
+    def __repr__(self) -> str:
+        lines = [f"{self._measure}: {_each(self.scores)}"]
+        if self._common is not None and self.ranking:
+            names = {"auc": _("AUC"), "precision": _("precision"), "recall": _("recall")}
+            lines += [f"{names[key]}: {_each(row)}" for key, row in self.ranking.items()]
+        return "\n".join([*lines, self.sentence, *self.cautions, *self.notes])
+
+    @property
+    def _leads(self) -> bool:
+        return set(self.against.values()) == {"better"}
+
+    @property
+    def _measure(self) -> str:
+        return _("accuracy") if self.classes else _("RMSE")
+
+    def _outcome(self) -> str:
         constant, linear = self.against["constant"], self.against["linear"]
         if self.wins:
             text = _("The network beats both baselines, by more than luck on {n:,} test rows.")
+        elif self._leads:
+            text = _(
+                "The network does not win: it leads on {n:,} test rows, but the doubt below could "
+                "explain that."
+            )
+        elif self.doubts:
+            text = _("The network does not win, and the doubt below makes every score suspect.")
         elif linear == "worse" and constant == "better":
             text = _("The network does not win: the linear model is better. Use that instead.")
         elif constant == "worse":
@@ -93,42 +123,73 @@ class Verdict:
                 "The network does not win: on {n:,} test rows, its difference from the linear "
                 "model could be luck. Prefer the simpler model."
             )
-        return text.format(n=len(self.actual))
+        return text.format(n=len(self._decider.d))
 
-    def __repr__(self) -> str:
-        measure = _("accuracy") if self.classes else _("RMSE")
-        scores = ", ".join(f"{name} {columns.plain(each)}" for name, each in self.scores.items())
-        return "\n".join([f"{measure}: {scores}", self.sentence, *self.cautions])
+    def _by_folds(self) -> str:
+        if not self.folds:
+            return ""
+        text = _(
+            "One split is too small to decide, so rows took turns as test rows, in five folds "
+            "({measure}: linear {linear}, network {network})."
+        )
+        measure, scores = self._measure, self.folds.scores
+        if self.folds.by_rank:
+            measure, scores = _("AUC"), self.folds.aucs
+        return text.format(measure=measure, **{k: columns.plain(v) for k, v in scores.items()})
 
-    def _baselines(self, x_test: Array) -> dict[str, Array]:
+    def _by_rank(self) -> str:
+        if not (self._decider.by_rank and self.ranking):
+            return ""
+        text = _(
+            "As the class {name!r} is rare, the models are judged by how they rank it, not by "
+            "accuracy: AUC {network:.2f} on the test rows, and {linear:.2f} for the linear model."
+        ).format(name=self.positive, **self.ranking["auc"])
+        well = self.against["constant"] == "better" and self.ranking["auc"]["network"] >= 0.8
+        return f"{text} {_('The rare class is ranked well.')}" if well else text
+
+    def _test(self) -> Contest:
         study, plan, prepare = self.study, self.study.plan, self.study.prepare
-        linear = linear_baseline(study.x, study.d, prepare.output)
-        if self.classes:
-            constant = constant_baseline(study.x, study.d, prepare.output)
-            models = {"constant": constant, "linear": linear}
-            return {name: prepare.predictions(model(x_test)) for name, model in models.items()}
-        values = plan.train[plan.target].to_numpy(float)
-        mean = np.full(len(x_test), values.mean())
-        if plan.roles[plan.target] == "number":
-            return {"constant": mean, "linear": prepare.predictions(linear(x_test))}
-        # Undoing a logarithm can blow up a line's misses, so the validation rows pick its form.
-        unbent = linear_baseline(study.x, values, "identity")
-        actual = study.validation[plan.target].to_numpy(float)
-        try:
-            with np.errstate(over="ignore"):
-                error = rmse(prepare.predictions(linear(study.x_val)), actual)
-            if error < rmse(unbent(study.x_val), actual):
-                return {"constant": mean, "linear": prepare.predictions(linear(x_test))}
-        except ValueError:  # too large to turn back
-            pass
-        self.unbent = True
-        return {"constant": mean, "linear": unbent(x_test)[:, 0]}
+        if isinstance(prepare.target, columns.Categories):
+            d = prepare.target.codes(plan.test[plan.target])
+            model = constant_baseline(study.x, study.d, prepare.output)
+            constant = _answers(prepare, model, plan.test)
+        else:
+            d = self.actual
+            constant = np.full(len(d), plan.train[plan.target].to_numpy(float).mean())
+        y = {
+            "constant": constant,
+            "linear": _answers(self.rival.prepare, self.rival.net, plan.test),
+            "network": _answers(prepare, self.net, plan.test),
+        }
+        groups = None if plan.groups is None else plan.groups[plan.parts[2]]
+        return Contest(y, d, groups, plan.time is not False, self._common)
 
-    def _errors(self, predicted: Array, actual: Array) -> Array:
-        return (predicted != actual).astype(float) if self.classes else (predicted - actual) ** 2
+    def _too_few(self, test: Contest) -> bool:
+        few_rare = self._common is not None and np.sum(test.d != self._common) < FEW_RARE
+        return len(test.d) < FEW_TESTED or bool(
+            few_rare and len(self.study.plan.rows) <= MOST_REFITTED
+        )
 
-    def _score(self, errors: Array) -> float:
-        return float((1 - errors).mean() if self.classes else np.sqrt(errors.mean()))
+    def _doubts_of_a_lead(self, test: Contest) -> Iterator[str]:
+        if self._decider.rests_on_drift():
+            yield _("The target drifts, and may have drifted the network's way by chance.")
+        if "worse" in test.against.values():
+            yield _("On the test rows of the split alone, a baseline is clearly better.")
+        if len(self.study.plan.rows) <= MOST_REFITTED and self._rests_on_decay():
+            yield _("With another decay, the linear model is about as good.")
+
+    def _rests_on_decay(self) -> bool:
+        """Few validation rows may choose the linear model's decay badly. Would another catch up?"""
+        plan, prepare = self.study.plan, self.rival.prepare
+        for l2 in np.array([0.1, 0.3, 3, 10]) * max(self.rival.l2, 0.01):
+            if self.folds:
+                y = folding.linear(plan, self.rival, l2)
+            else:
+                net = linear_baseline(*prepare.examples(plan.train), prepare.output, l2)
+                y = _answers(prepare, net, plan.test)
+            if self._decider.with_linear(y).against["linear"] != "better":
+                return True
+        return False
 
     def _second(self, errors: Array) -> float:
         if not self.classes:
@@ -144,28 +205,20 @@ class Verdict:
         actual = study.validation[study.plan.target].to_numpy(self.actual.dtype)[rows]
 
         def error(x: Array) -> float:
-            mean = self._errors(prepare.predictions(self.net(x)), actual).mean()
-            return float(100 * mean if self.classes else np.sqrt(mean))
+            y = prepare.predictions(self.net(x))
+            return float(100 * np.mean(y != actual)) if self.classes else rmse(y, actual)
 
         return dict(permutation_importance(error, study.x_val[rows], prepare.groups).items())
 
-    def _cautions(self, errors: dict[str, Array]) -> list[str]:
-        plan, found = self.study.plan, []
-        best = min(errors["network"].sum(), errors["linear"].sum())
-        if best < (0.01 if self.classes else 0.0005) * errors["constant"].sum():
-            text = _("Almost perfect. Check that {name!r} is really known before the target is.")
-            found.append(text.format(name=next(iter(self.importance))))
-        if self.classes:
-            given = set(pd.unique(self.predicted["network"]).tolist())
-            if missed := [each for each in pd.unique(self.actual).tolist() if each not in given]:
-                text = _("It never predicts these classes: {classes}.")
-                found.append(text.format(classes=columns.listed(missed, 4)))
-        elif len(self.actual) >= 50 and np.sort(errors["network"])[-3:].sum() > (
-            errors["network"].sum() / 2
-        ):
-            found.append(_("Three rows make most of the squared error: see the mean miss too."))
-        train, test = (pd.util.hash_pandas_object(t, index=False) for t in (plan.train, plan.test))
-        if (share := test.isin(train).mean()) > 0.05:
-            text = _("{share:.0%} of the test rows repeat a training row, which may flatter it.")
-            found.append(text.format(share=share))
-        return found
+
+def _answers(prepare: Preprocessor, net: Network, rows: pd.DataFrame) -> Array:
+    """Return the quantity in its own units, or a column of probabilities for each class."""
+    y = net(prepare.inputs(rows))
+    if not prepare.classes:
+        return prepare.predictions(y)
+    return np.hstack([1 - y, y]) if y.shape[1] == 1 else y
+
+
+def _each(scores: dict[str, float]) -> str:
+    shown = {name: "–" if np.isnan(each) else columns.plain(each) for name, each in scores.items()}
+    return ", ".join(f"{name} {each}" for name, each in shown.items())
