@@ -111,6 +111,7 @@ def test_decomposed_hangul_is_joined():
         (PLAIN.replace(",", "  "), "spaces"),
         ("".join(f"'{line}'\n" for line in PLAIN.replace(",", "','").split()), "commas"),
         ("name;age;height;,\nAda;31;1,7;\nBo;45;1,82;\nCy;28;1,65;\n;;;,\n", "semicolons"),
+        (PLAIN + "Source: school,2024\n", "Source: school"),
         (PLAIN + "Total,104,5.17\n", "Total"),
         (PLAIN + "합계,104,\n* 잠정치,,\n", "잠정치"),
         (PLAIN + "\nMeasured in May\nSource:,school\n", "Measured in May"),
@@ -156,6 +157,7 @@ def test_single_columns_and_spaces():
 
 def test_records_that_look_like_notes_are_kept():
     assert read(PLAIN + "Di,,\n")["name"].tolist()[-1] == "Di"
+    assert len(read("id,a,b,c\n#1,x,1,2\n#2,y,3,5\n#3,y,2,5\n\n#4,x,,6\n")) == 4
     assert len(read("kind,n\nTotal,1\nPart,2\nTotal,3\n")) == 3
     assert len(read(PLAIN + "Total,104,5.17\n", footer_rows=0)) == 4
     assert cells(read("a,b,c\n\n" + PLAIN + "x,1,2\n", skip_rows=2, footer_rows=1)) == EXPECTED

@@ -134,7 +134,6 @@ class Interpreter:
                     "{words} stayed as text in: {items}. If it means no value, use missing=."
                 )
                 self.report.say(sentence, name, words=some(kept))
-            self._report_lookalikes(column.cells, name)
         self._report_missing(special & markers, name)
         absent = np.isin(column.cells, list(special & markers))
         self.learned[name] = {"kind": "text", "missing": sorted(markers)}
@@ -223,13 +222,6 @@ class Interpreter:
             self.report.say(_("Empty cells count as missing in: {items}."), name)
         for marker in sorted(markers - {""}):
             self.report.say(_("{marker!r} counts as missing in: {items}."), name, marker=marker)
-
-    def _report_lookalikes(self, distinct: Array, name: str) -> None:
-        seen: dict[str, str] = {}
-        for cell in sorted(set(distinct) - MARKERS) if len(distinct) <= 1000 else ():
-            if (twin := seen.setdefault(cell.casefold().rstrip("."), cell)) != cell:
-                sentence = _("In {name}, {items} look alike but are different categories.")
-                return self.report.say(sentence, twin, cell, name=quoted(name))
 
 
 def _only(options: set[Any]) -> Any:

@@ -81,7 +81,8 @@ class Top:
                     raise self._question(end, end - start)
                 break
             end += 1
-        rule = end + 1 < len(self.cells) and not "".join(self.cells[end]).strip("-=")
+        dashes = end + 1 < len(self.cells) and not "".join(self.cells[end]).strip("-=")
+        rule = dashes and self.filled[end] > 1  # under the names, or in place of their units
         return end - start + (1 if rule else 0)
 
     def _is_title(self, row: int) -> bool:

@@ -106,11 +106,13 @@ def _footer_rows(grid: Grid, rows: Array, short: Array, top: header.Top) -> int:
         written, kinds = list(filter(None, cells)), np.array([kind(cell) for cell in cells])
         words, values = kinds == "word", (~np.isin(kinds, ["word", "missing"]) & top.typed).any()
         marked = NOTE.match(written[0]) and kind(written[0]) == "word"
-        apart = len(written) <= 2 and (short[row] or (len(gaps) and row >= gaps[0]))
-        alone = len(written) == 1 < top.width and (marked or (words & top.typed).any())
-        marked = marked and len(written[0]) < 40
-        sparse = words.any() and (len(written) < top.width or top.typed.all())
-        note = alone or (sparse and ((marked and apart) if values else (marked or apart)))
+        apart = short[row] or (len(written) <= 2 and len(gaps) and row >= gaps[0])
+        if len(written) == 1 < top.width:
+            note = words.any() and (marked or apart or (words & top.typed).any())
+        elif marked and len(written[0]) < 40:
+            note = (apart or not values) and (len(written) < top.width or top.typed.all())
+        else:
+            note = apart and len(written) == 2 < top.width and not values
         label = int(words.argmax())
         total = values and TOTAL.fullmatch(cells[label])
         if not (note or (total and cells[label] not in grid.cells[others[others != row], label])):
