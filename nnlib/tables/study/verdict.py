@@ -129,13 +129,14 @@ class Verdict:
         if not self.folds:
             return ""
         text = _(
-            "One split is too small to decide, so rows took turns as test rows, in five folds "
+            "The split's {few:,} test rows are too few to decide, so rows took turns in five folds "
             "({measure}: linear {linear}, network {network})."
         )
         measure, scores = self._measure, self.folds.scores
         if self.folds.by_rank:
             measure, scores = _("AUC"), self.folds.aucs
-        return text.format(measure=measure, **{k: columns.plain(v) for k, v in scores.items()})
+        shown = {name: columns.plain(each) for name, each in scores.items()}
+        return text.format(few=len(self.actual), measure=measure, **shown)
 
     def _by_rank(self) -> str:
         if not (self._decider.by_rank and self.ranking):
