@@ -7,6 +7,7 @@ import errno
 import os
 import sys
 import time
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -87,6 +88,15 @@ def set_aside(path: Path, suffix: str) -> Path:
         with suppress(FileExistsError):
             _move(path, name := next(names))
             return name
+
+
+def find(name: str | os.PathLike[str]) -> Path:
+    """Return the path that a user means. A Mac takes Hangul and accents apart."""
+    path = Path()
+    for part in Path(os.path.expanduser(name)).parts:
+        spellings = (part, unicodedata.normalize("NFD", part), unicodedata.normalize("NFC", part))
+        path /= next((each for each in spellings if os.path.exists(path / each)), part)
+    return path
 
 
 def numbered(path: Path) -> Iterator[Path]:

@@ -54,7 +54,7 @@ def read(path: FilePath, kind: str, build: Callable[[dict[str, Any], Array], T])
     """Return `build(description, numbers)`. If that fails in any way, the file is damaged."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(_("Give the path of a file, as in 'saved.npz'."))
-    place, name = Path(os.path.expanduser(path)), os.fsdecode(path)[:300]
+    place, name = files.find(path), os.fsdecode(path)[:300]
     if not os.path.isfile(place):
         message = _("There is no file {name!r}. Check its spelling. Paths start from {folder}.")
         raise FileNotFoundError(message.format(name=name, folder=Path.cwd()))

@@ -33,8 +33,7 @@ class NewRows:
 
 def format_of(table: pd.DataFrame, prepare: Preprocessor) -> Format:
     """Return how a table was read. Columns that came from no file expect plain values."""
-    blank: Format = {"version": 1, "arguments": {}, "header": 1, "titles": True, "columns": {}}
-    first = formats.checked(table) if "format" in table.attrs else blank
+    first = _recorded(table)
     columns = first["columns"]
     if not columns.keys() >= set(map(str, prepare.columns)):  # its places no longer hold
         columns = {str(name): columns.get(name, {"kind": "empty"}) for name in table.columns}
@@ -66,6 +65,13 @@ def read_new_rows(source: Any, prepare: Preprocessor, first: Format, **reading: 
         found[name] = _as_levels(cells, column.levels) if isinstance(column, Categories) else cells
     inputs = pd.DataFrame(found)
     return NewRows(table, inputs, notes + prepare.notes(inputs))
+
+
+def _recorded(table: pd.DataFrame) -> Format:
+    try:
+        return formats.checked(table)
+    except ValueError:  # it is not from `read_table`
+        return {"version": 1, "arguments": {}, "header": 1, "titles": True, "columns": {}}
 
 
 def _from_file(
@@ -140,7 +146,7 @@ def _typed(words: pd.Series, first: Format, reading: Mapping[str, Any]) -> pd.Se
 
 def _disagreements(table: pd.DataFrame, first: Format) -> list[str]:
     """A table that `read_table` made by itself may have been read in another way than the first."""
-    theirs = formats.checked(table)["columns"] if "format" in table.attrs else {}
+    theirs = _recorded(table)["columns"]
     names = [
         repr(name)
         for name, ours in first["columns"].items()

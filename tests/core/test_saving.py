@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 import tracemalloc
+import unicodedata
 import zipfile
 from pathlib import Path
 
@@ -110,6 +111,11 @@ def test_nothing_is_overwritten_and_the_new_name_is_told(capsys):
     assert nn.mlp([1, 1]).save("net.npz") == Path("net (2).npz")
     assert Path("net.npz").read_text() == "mine" and "net (2).npz" in capsys.readouterr().out
     assert nn.mlp([1, 1]).save("plain") == Path("plain") and nn.load("plain")
+
+
+def test_a_name_that_a_mac_took_apart_is_found():
+    nn.mlp([1, 1]).save(unicodedata.normalize("NFD", "모델.npz"))
+    assert nn.load("모델.npz").layers[0].inputs == 1
 
 
 def test_a_layer_of_ones_own_is_refused_with_advice_that_works():

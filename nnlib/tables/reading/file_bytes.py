@@ -3,11 +3,11 @@
 import io
 import os
 import re
-import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from nnlib._base import files
 from nnlib._base.language import _
 from nnlib.tables.reading import limits
 
@@ -57,10 +57,7 @@ def _open_path(name: str) -> BinaryIO:
     if re.match(r"\s*[a-z][a-z0-9+.-]+://", name, re.IGNORECASE):
         message = _("{name!r} is a web address. Download the file yourself, then give its path.")
         raise ValueError(message.format(name=name))
-    path = Path()
-    for part in Path(os.path.expanduser(name)).parts:  # a Mac takes Hangul and accents apart
-        spellings = (part, unicodedata.normalize("NFD", part), unicodedata.normalize("NFC", part))
-        path /= next((each for each in spellings if os.path.exists(path / each)), part)
+    path = files.find(name)
     if os.path.isdir(path):
         raise ValueError(_("{name!r} is a folder. Name a file inside it.").format(name=name))
     if not os.path.isfile(path):
