@@ -22,3 +22,20 @@ def test_a_float32_stack_with_named_columns_in_format_1():
     y = nn.load(SAVED / "stack-1.npz")(pd.DataFrame({"b": [1, 0], "키": [0, 1]}))
     assert y.dtype == np.float32
     assert y.ravel() == pytest.approx([0.2551279, 0.3418748, 0.7167179, 0.1972275], abs=1e-6)
+
+
+def test_a_model_with_its_reading_and_its_cut_off_in_format_1():
+    model = nn.data.load_model(SAVED / "model-1.npz")
+    text = """id;sold on;town;area;built;condition;garden
+12E3;03/04/2024;서울;45,5 m²;1.990;low;12%
+1.10;05/04/2024;Ulm;88 m²;-1;high;0%
+7;05/11/2024;Kiel;84 m²;1960;medium;30%
+"""
+    rows = model.predict(text.encode())
+    assert rows["probability no"].tolist() == pytest.approx(
+        [0.0108389955, 0.818788032, 0.3307511351]
+    )
+    assert rows["predicted sold"].tolist() == ["yes", "no", "no"]
+    assert rows["id"].tolist() == ["12E3", "1.10", "7"] and "120 rows" in repr(model)
+    with pytest.raises(ValueError, match=r"'area'.*'ft²'.*'m²'"):
+        model.predict(text.replace("m²", "ft²").encode())

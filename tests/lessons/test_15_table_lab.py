@@ -316,3 +316,26 @@ def test_long_names_leave_room_for_the_verdicts_plots_and_are_told_apart():
     ):
         labels = " ".join(label.get_text() for label in ax.get_yticklabels())
         assert all(end in labels for end in ends) and min(ax.bbox.size) > 170
+
+
+def test_a_missing_code_reaches_the_saved_model_and_can_be_turned_off_in_the_list():
+    table = small()
+    table.loc[::7, "b"] = -999
+    lab = nn.labs.table(table, "state").set(tab="columns")
+    model = nn.data.load_model(lab.save_model())
+    chances = model.predict(b"a,b\n1,-999\n1,\n")["probability fault"]
+    assert chances[0] == pytest.approx(chances[1])
+    assert "Taken to mean missing" in lab.set(tab="verdict").words
+    pick(lab.set(tab="columns").interface.columns.codes, "are real values")
+    assert (
+        not lab.project.plan.missing and lab.interface.columns.codes.widget.layout.display is None
+    )
+
+
+@pytest.mark.slow
+def test_lesson_15_is_right_about_tonnes_and_miles(capsys):
+    model, cars = nn.labs.table("cars").model, nn.data.cars().iloc[[100, 700, 1300]]
+    in_miles = model.predict(cars.assign(km=cars["km"] / 1.609))["predicted price"]
+    assert (in_miles > model.predict(cars)["predicted price"]).all() and not capsys.readouterr().out
+    model.predict(cars.assign(weight=cars["weight"] / 1000))
+    assert "weight: every cell" in capsys.readouterr().out

@@ -70,12 +70,16 @@ class ColumnsPage:
         self.target = Menu(_("column to predict"), partial(self._choose, "target"))
         self.task = Menu(_("treat it as"), partial(self._choose, "task"))
         self.time = Menu(_("split the rows"), partial(self._choose, "time"))
+        self.codes = Menu(_("codes such as −999"), partial(self._choose, "codes"))
+        self.menus = lab.view.grid(
+            [m.widget for m in (self.target, self.task, self.time, self.codes)], 4
+        )
         self.summary, self.place = Text("nn-line"), Text("nn-grow")
         self.rows = [RoleRow(lab) for _n in range(ROWS)]
         self.back = button(_("Previous columns"), partial(self._turn, -ROWS))
         self.on = button(_("Next columns"), partial(self._turn, ROWS))
         self.parts = [
-            lab.view.grid([self.target.widget, self.task.widget, self.time.widget], 3),
+            self.menus,
             self.summary,
             widgets.VBox([each.box for each in self.rows]).add_class("nn-roles"),
             row(self.place, self.back, self.on),
@@ -91,6 +95,10 @@ class ColumnsPage:
         for name in dict.fromkeys([*project.clocks, *chosen]):
             times.append((_("by time: {name}").format(name=name), name))
         self.time.show(times, plan and plan.time)
+        coded = project.choices.get("codes", True)
+        self.codes.show([(_("mean missing"), True), (_("are real values"), False)], coded)
+        show(self.codes.widget, offered := not coded or bool(plan and plan.missing))
+        self.menus.layout.grid_template_columns = f"repeat({4 if offered else 3}, minmax(0, 1fr))"
         if study:
             self.summary.say(words.lines(words.task(study), words.counts(study), words.rare(study)))
         else:

@@ -34,7 +34,7 @@ class Exports:
         history = [text.format(rows=len(study.x), name=Path(self.source.name).name)]
         history += repr(verdict).splitlines() if verdict else []
         if verdict and self.cutoff.get("cutoff", 0.5) != 0.5:
-            history.append(_("This verdict compares the models at a cut-off of 0.5."))
+            history.append(_("The three models' scores are for a cut-off of 0.5."))
         parts = self.run.net.copy(), study.prepare, self.project.table
         return Model(*parts, history=history, **self.cutoff)  # type: ignore[arg-type]
 

@@ -50,7 +50,7 @@ class Project:
         self.new_source: Source | None = None
         self.attempts: dict[str, Attempt] = {}  # at the "table", and at the "new rows"
         self.news, self.problem = "", ""  # from the last action
-        self._choices: dict[str, Any] = {}
+        self.choices: dict[str, Any] = {}  # for `propose`
         self._roles: dict[str, dict[str, Role]] = {}  # these three are kept for each target
         self._tasks: dict[str, str | None] = {}
         self._sought: dict[str, Hashable] = {}
@@ -73,7 +73,7 @@ class Project:
         self._load(Source.of(given, **reading), target)
 
     def choose(self, target: str | None = None, **choices: Any) -> None:
-        """Change the target, or the `task`, `time` or `seed` of `propose`."""
+        """Change the target, or the `task`, `time`, `seed` or `codes` of `propose`."""
         if self.source is None:
             raise ValueError(self.obstacle)
         target = self.target if target is None else str(target)
@@ -81,7 +81,7 @@ class Project:
         if "task" in choices:
             roles.pop(target, None)
         task = choices.pop("task", self._tasks.get(target))
-        choices = self._choices | choices
+        choices = self.choices | choices
         plan = study = None
         try:
             plan = plans.propose(self.table, target, task=task, **choices)
@@ -95,7 +95,7 @@ class Project:
             self.obstacle = str(error)
             if plan is None:
                 raise
-        self.target, self.plan, self.study, self._choices = target, plan, study, choices
+        self.target, self.plan, self.study, self.choices = target, plan, study, choices
         self._roles[target], self._tasks[target] = roles, task
         self.question = target, pd.util.hash_pandas_object(self.table[target]).sum()
         self.ready()
@@ -191,7 +191,7 @@ class Project:
                 target, self.plan = self.target, None
         self.new_source = self._read = None
         self.attempts.pop("new rows", None)
-        self._choices, self._roles, self._tasks, self._sought = {}, {}, {}, {}
+        self.choices, self._roles, self._tasks, self._sought = {}, {}, {}, {}
         usual = EXAMPLES[source.name] if source.content is None else None
         self.target = str(target or usual or usual_target(table))
         self.choose()

@@ -85,7 +85,7 @@ class TableLab(Lab):
         return self._now(lambda: self.project.load(source, target, **reading))
 
     def choose(self, target: str | None = None, **choices: Any) -> "TableLab":
-        """Change the target, or the `task`, `time` or `seed` of `nn.data.propose`."""
+        """Change the target, or the `task`, `time`, `seed` or `codes` of `nn.data.propose`."""
         return self._now(lambda: self.project.choose(target, **choices))
 
     def assign(self, column: str, role: Role) -> "TableLab":

@@ -96,11 +96,20 @@ def verdict(judged: Verdict, looks: int, tested: Tested | None) -> Readout:
         measures = {"rmse": _("RMSE"), "mean_miss": _("mean miss")}
     show: Callable[[float], str] = "{:.1%}".format if judged.classes else plain
     rows = dict(zip(measures, (judged.scores, judged.seconds), strict=True))
-    scores = grid(["", *head], ([measures[key], *map(show, rows[key].values())] for key in rows))
+    cells = [[measures[key], *map(show, rows[key].values())] for key in rows]
+    if tested and "auc" in judged.ranking:
+        rows["auc"] = judged.ranking["auc"]
+        cells.append([_("AUC"), *map("{:.3f}".format, rows["auc"].values())])
+    outcome, stop, grounds = judged.sentence.partition(". ")
     again = _("This is look {count} at the test rows. Each one makes the score less trustworthy.")
-    cautions = [*judged.cautions, *judged.notes, again.format(count=looks) if looks > 1 else ""]
-    said = lines(Markup("<b>{}</b>").format(judged.sentence), _at_cutoff(tested) if tested else "")
-    words = beside(scores, said) + doubts(cautions)
+    said = Markup('<b>{}</b>{}{}<div class="nn-also">{}</div>').format(
+        outcome + stop,
+        grounds,
+        doubts([*judged.cautions, again.format(count=looks) if looks > 1 else ""]),
+        " ".join([*judged.notes, _at_cutoff(tested) if tested else ""]),
+    )
+    corner = _("{count:,} test rows").format(count=len(judged.actual))
+    words = beside(grid([corner, *head], cells), said)
     results = {f"{model}_{key}": score for key in rows for model, score in rows[key].items()}
     results |= tested.scores if tested else {}
     return Readout(words, **results, test_rows=len(judged.actual), looks=looks)
@@ -117,7 +126,7 @@ def _at_cutoff(tested: Tested) -> str:
         "At cut-off {cutoff:g}, for the class {name!r}: precision {precision}, recall {recall}."
     )
     text = text.format(cutoff=tested.cutoff, name=tested.name, **shown)
-    fair = _("This verdict compares the models at a cut-off of 0.5.")
+    fair = _("The three models' scores are for a cut-off of 0.5.")
     return text if tested.cutoff == 0.5 else f"{text} {fair}"
 
 
