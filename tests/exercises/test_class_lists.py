@@ -13,7 +13,7 @@ LABELS = [
 ]  # fmt: skip
 REMARKS = [
     "Morning", "Dr. Kim", "Spring 2027", "2027", "3", "2027-03-02", "2027.3.2.", "CS101", "Sum",
-    "컴퓨터공학과", "2027학년도", "2027-1학기", "※ 휴학생 제외", "#N/A",
+    "컴퓨터공학과", "2027학년도", "2027-1학기", "※ 휴학생 제외", "#N/A", "CS101-01",
 ]  # fmt: skip
 
 
@@ -63,7 +63,7 @@ def test_a_closing_or_repeated_row_is_named_whole(read, row):
     assert said.count(", ".join(repr(cell) for cell in row.split(",") if cell)) == 2
 
 
-@pytest.mark.parametrize("odd", ["X17", "991234", "2027-0104", "2027 0104", "교환2701", "EX/27/4"])
+@pytest.mark.parametrize("odd", ["X17", "991234", "2027-0104", "교환2701", "EX/27/4"])
 def test_a_student_with_an_unusual_number_gets_a_sheet(read, odd):
     students, said = read("ID,Name", f"{A},Kim", f"{B},Lee", f"{odd},Park")
     assert students == [A, B, odd] and odd in said
@@ -118,3 +118,90 @@ def test_a_mistyped_file_is_no_student(tmp_path, monkeypatch, typed):
 def test_students_may_be_typed_in_many_forms(tmp_path, monkeypatch, typed):
     monkeypatch.chdir(tmp_path)
     assert class_list.gather(typed.split()) == typed.split()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{} Ann Lee",
+        "{} 김민수",
+        "Ann Lee {}",
+        "김민수({})",
+        "{}김민수",
+        "1. {} Ann",
+        "{} - Ann Lee",
+    ],
+)
+def test_a_name_on_the_same_line_is_no_part_of_the_number(read, line):
+    lines = [line.format(number) for number in (A, B, C)]
+    assert read(*lines) == ([A, B, C], "")
+    assert read("Spring 2027", "학번 이름", *lines, "Total 3")[0] == [A, B, C]
+
+
+@pytest.mark.parametrize(
+    "cell", [f"{C} (audit)", f"{C}*", f"*{C}", f"{C}(휴학)", "2027 0103", "2.0270103E7"]
+)
+def test_a_number_is_recovered_where_it_is_certain(read, cell):
+    assert read(A, B, cell) == ([A, B, C], "")
+    assert read("ID,Name", f"{A},Kim", f"{B},Lee", f"{cell},Park") == ([A, B, C], "")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [A, B, "Printed 20270302"],
+        [A, B, f"{C} or 20270104"],
+        [A, B, "2.02701E7"],
+        ["ID,Name", f"{A},Kim", f"{B},Lee", "2027 103,Park"],
+        [f"{A} Ann Lee 07700900123", f"{B} Bo 07700900124"],
+        ["12 Ann Lee", "13 Bo"],
+    ],
+)
+def test_an_uncertain_number_stops_the_run(read, lines):
+    with pytest.raises(ValueError, match=r"not clear what the student number is|has shortened"):
+        read(*lines)
+
+
+def test_numbers_that_all_have_a_space_keep_it(read):
+    assert read("ID,Name", "2027 0101,Kim", "2027 0102,Lee")[0] == ["2027 0101", "2027 0102"]
+
+
+def test_a_courses_code_gets_no_sheet_in_silence(read):
+    students, said = read("ID,Name", "CS101,Section B", f"{A},Kim", f"{B},Lee")
+    assert students == [A, B] and "'CS101', 'Section B'" in said
+    assert "'CS101-01'" in read("ID,Name", "CS101-01,Algebra", f"s{A},Kim", f"s{B},Lee")[1]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Name,Roll,Phone", "Ann,12,07700900123", "Bo,13,07700900124"],
+        ["이름,연락처", "김민수,01012345678"],
+        ["2027 출석부,", "이름,생년월일", "김민수,20050301", "이지은,20050412"],
+        ["Name Phone", "Ann Lee 07700900123", "Bo 07700900124"],
+    ],
+)
+def test_numbers_under_another_heading_lead_to_a_question(read, lines):
+    with pytest.raises(ValueError, match="Give --column"):
+        read(*lines)
+
+
+@pytest.mark.parametrize("column", [None, "학번", "1", "3"])
+def test_blocks_side_by_side_are_all_read(read, column):
+    lines = "학번,이름,학번,이름", f"{A},김,{C},박", f"{B},이,,"
+    assert read(*lines, column=column) == ([A, B, C], "")
+
+
+def test_blocks_with_a_gap_a_copied_column_and_blocks_without_a_heading(read):
+    assert read("No,ID,,No,ID", f"1,{A},,3,{C}", f"2,{B},,,") == ([A, B, C], "")
+    assert read("ID,Name,ID", f"{A},Kim,{A}", f"{B},Lee,{B}") == ([A, B], "")
+    students, said = read(f"{A},Kim,{C},Park", f"{B},Lee,20270104,Choi", column="1")
+    assert students == [A, B] and "Column 3" in said and C in said
+
+
+@pytest.mark.parametrize("role", ["Instructor", "Non-editing teacher", "TaEnrollment", "조교"])
+def test_staff_are_left_out_and_named(read, role):
+    students, said = read(
+        "Student ID,Name,Role", f"19990001,Smith,{role}", f"{A},Tutor,Student", f"{B},Ta,"
+    )
+    assert students == [A, B] and role in said

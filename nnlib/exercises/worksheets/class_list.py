@@ -4,11 +4,23 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
 from nnlib._base.language import _
-from nnlib.exercises.worksheets.students import HEADINGS, among, as_typed, plain, shape
+from nnlib.exercises.worksheets.students import (
+    HEADINGS,
+    NUMBER,
+    among,
+    as_typed,
+    bare,
+    is_staff,
+    plain,
+    shape,
+    unclear,
+    unlike,
+)
 from nnlib.tables.reading.report import AmbiguousTable, some
 from nnlib.tables.reading.table import read_table
 
@@ -47,9 +59,10 @@ def read(path: str | Path, column: str | None = None, say: Say = print) -> list[
         rows = _rows(path)
         if len(rows) == 1 and column is None and all(map(_has_long_number, rows[0])):
             rows = [[cell] for cell in rows[0]]
-        first, place = _find(rows, column)
+        first, places = _find(rows, column)
+        rows, place = _stacked(rows, first, places), places[0]
+        _check([as_typed(row[place]) for row in rows[first:]])
         students, others = _sort(rows, first, place)
-        _check([row[place] for row in rows[first:]])
         if not students:
             raise ValueError(_("The list holds no student numbers. Write one on each line."))
     except AmbiguousTable as error:
@@ -59,14 +72,21 @@ def read(path: str | Path, column: str | None = None, say: Say = print) -> list[
         raise ValueError(f"{path}: {error}") from None
 
     if others:
-        heading = _("These rows of {path} get no sheet, as they hold no student number:")
+        heading = _("These rows of {path} get no sheet, as they do not seem to be students:")
         cure = _("If one is a student's, add their number to the command.")
         lines = ("  " + ", ".join(repr(cell) for cell in row if cell) for row in others)
         say("\n".join([heading.format(path=path), *lines, cure]))
-    odd = [student for student in students if not student.isdecimal()]
-    if odd and 2 * len(odd) < len(students):
+    if odd := unlike(students):
         message = _("These are unlike the other numbers, but get a sheet: {items}.")
         say(message.format(items=some(odd, len(odd))))
+    shapes = set(map(shape, students))
+    for position, cells in enumerate(zip(*rows, strict=True), 1):
+        unread = [
+            c for c in cells if _has_long_number(c) and shape(c) in shapes and c not in students
+        ]
+        if not first and 2 * len(unread) > len(students):
+            message = _("Column {position} has similar numbers, which get no sheet: {items}.")
+            say(message.format(position=position, items=some(unread)))
     if all(map(str.isdigit, students)) and len(set(map(len, students))) > 1:
         message = _("The numbers differ in length. Did {number} lose its leading zeros in Excel?")
         say(message.format(number=min(students, key=len)))
@@ -97,23 +117,23 @@ def _rows(path: str | Path) -> Rows:
     return read_table(path, **whole, ragged_rows="keep", as_written=True).to_numpy().tolist()
 
 
-def _find(rows: Rows, column: str | None) -> tuple[int, int]:
-    """Return the first row under any heading, and the place of the column of student numbers."""
+def _find(rows: Rows, column: str | None) -> tuple[int, list[int]]:
+    """Return the first row under any heading, and the places of the columns of student numbers."""
     places, chosen = range(len(rows[0])), None
     if column and column.isdecimal() and int(column) - 1 in places:
         chosen, column = int(column) - 1, None
     for pattern in HEADINGS if column is None else [re.escape(plain(column))]:
         for number, row in enumerate(rows[:TOP_ROWS], 1):
             found = [i for i in places if row[i] and re.fullmatch(pattern, plain(row[i]))]
-            found = [i for i in found if chosen in (None, i)]
-            if len(found) == 1:
-                return number, found[0]
+            names = {plain(row[i]) for i in found if chosen in (None, i)}
+            if len(names) == 1:
+                return number, [i for i in found if plain(row[i]) in names]
     if chosen is not None:
-        return 0, chosen
+        return 0, [chosen]
 
     likely = [i for i in places if len(places) == 1 or _mostly_numbers([row[i] for row in rows])]
-    if column is None and len(likely) == 1:
-        return 0, likely[0]
+    if column is None and len(likely) == 1 and not _has_other_heading(rows, likely[0]):
+        return 0, likely
     fullest = max(rows[:TOP_ROWS], key=lambda row: sum(map(bool, row)))
     question = (
         _("It is not clear which column holds the student numbers.")
@@ -127,13 +147,37 @@ def _find(rows: Rows, column: str | None) -> tuple[int, int]:
     )
 
 
+def _has_other_heading(rows: Rows, place: int) -> bool:
+    """Whether a row above the numbers calls them something else, as `Name, Phone` does."""
+    for row in takewhile(lambda row: not re.search(r"\d{4}", as_typed(row[place])), rows):
+        if row[place] and any(row[:place] + row[place + 1 :]):
+            return True
+        if re.search(r"(?i)\b(name|이름|성명)\b", row[place]) and " " in row[place]:
+            return not re.search("|".join(HEADINGS), plain(row[place]))
+    return False
+
+
+def _stacked(rows: Rows, first: int, places: list[int]) -> Rows:
+    """Put blocks that stand side by side under one another. A copied column is no block."""
+    width = len(rows[0])
+    columns = {tuple(row[i] for row in rows[first:]): i for i in reversed(places)}
+    starts = sorted(i - places[0] for i in columns.values())
+    return rows[:first] + [
+        row[start:end] + [""] * (width - end + start)
+        for start, end in pairwise([*starts, width])
+        for row in rows[first:]
+    ]
+
+
 def _sort(rows: Rows, first: int, place: int) -> tuple[list[str], Rows]:
     """Return the student numbers, and the rows that are neither a student's nor the heading."""
     rows = [[*row[:place], as_typed(row[place]), *row[place + 1 :]] for row in rows]
     above, below = rows[: max(first - 1, 0)], rows[first:]
-    heading = rows[first - 1][place] if first else None
+    for row, cell in zip(below, bare([row[place] for row in below]), strict=True):
+        row[place] = cell
+    headings = rows[first - 1] if first else [""] * len(rows[0])
     kept = [
-        is_student and row[place] != heading
+        is_student and row[place] != headings[place] and not is_staff(row, headings)
         for row, is_student in zip(below, among(below, place), strict=True)
     ]
     # Above the heading, one number is a date or a course's code; several are a page of students.
@@ -143,12 +187,16 @@ def _sort(rows: Rows, first: int, place: int) -> tuple[list[str], Rows]:
         alike = [False] * len(above)
     verdicts = list(zip(above + below, alike + kept, strict=True))
     students = [row[place] for row, keep in verdicts if keep]
+    for student in students:  # `12 Ann Lee`, say. Only `2027 0101` in every row is as it should be.
+        spaced = len(shapes) == 1 and not re.search(r"[^\W\d]{2}", student)
+        if re.search(r"\s", student) and re.search(r"\d", student) and not spaced:
+            raise unclear(student)
     return students, [row for row, keep in verdicts if not keep and any(row)]
 
 
 def _check(cells: list[str]) -> None:
     for student in cells:
-        if re.fullmatch(r"\d([.,]\d+)?E\+\d+", student, re.IGNORECASE):
+        if re.fullmatch(r"\d([.,]\d+E\+?|E\+)\d+", student, re.IGNORECASE):
             raise ValueError(
                 _(
                     "A spreadsheet has shortened a student number to {student}. Format the column "
@@ -165,4 +213,4 @@ def _mostly_numbers(cells: list[str]) -> bool:
 
 def _has_long_number(cell: str) -> bool:
     """Whether a cell is like 0123 or s20271234, and unlike a row's number, a mark or a date."""
-    return bool(re.fullmatch(r"[A-Za-z]*\d{4,}(-\d+)?[A-Za-z]?", as_typed(cell)))
+    return bool(NUMBER.fullmatch(as_typed(cell)))
