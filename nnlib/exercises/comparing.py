@@ -38,6 +38,12 @@ def rounded_to(decimals: int, cut: bool = False) -> Measure:
     return measure
 
 
+def leading_digits(found: Array, wanted: Array) -> Any:
+    """Ask for about two digits of the largest entry."""
+    largest = abs(wanted[np.isfinite(wanted)]).max(initial=0)
+    return EXACTLY(found, wanted) | (abs(found - wanted) <= largest / 20)
+
+
 EXACTLY = within(1)
 
 
@@ -59,7 +65,10 @@ def nearness(results: list[Any], expected: list[Any]) -> str | None:
     def throughout(measure: Measure) -> bool:
         return all(same(*pair, measure) for pair in zip(results, expected, strict=True))
 
-    coarse = [*map(rounded_to, range(-2, 2)), *(rounded_to(k, cut=True) for k in range(3))]
+    coarse = [
+        *map(rounded_to, range(-2, DECIMALS.stop)),
+        *(rounded_to(k, cut=True) for k in range(3)),
+    ]
     if any(map(throughout, coarse)):
         return _("It is close, but it rounds too much. Return the result with all of its digits.")
     if throughout(within(300)):

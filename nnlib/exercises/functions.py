@@ -20,6 +20,7 @@ from nnlib.exercises.comparing import (
     DECIMALS,
     EXACTLY,
     difference,
+    leading_digits,
     nearness,
     rounded_to,
     same,
@@ -85,13 +86,15 @@ class Write(Exercise):
         if any(_agree(results, right) or nearness(results, right) for right in fair):
             trials += self.generated  # for the rest, a simple input already shows the fault
             with redirect_stdout(StringIO()):
-                for found, each in zip(
-                    [results, *fair], [function, self.solution, *self.also_right], strict=True
-                ):
-                    found.extend(self.results(each, self.generated))
+                results += self.results(function, self.generated)
+                fair = [a + b for a, b in zip(fair, self._fair_on_generated, strict=True)]
         if any(all(map(same, results, right)) for right in fair):
             return self._passed(function, len(trials), rounds=False)
-        if any(_agree(results, right) for right in fair):
+        if rounded := next((right for right in fair if _agree(results, right)), None):
+            for arguments, actual, wanted in zip(trials, results, rounded, strict=True):
+                if not same(actual, wanted, leading_digits):
+                    shown = self._shown(arguments, actual, wanted)
+                    return Feedback(State.WRONG, [nearness(results, rounded) or "", *shown])
             return self._passed(function, len(trials), rounds=True)
         simple = results[: len(self.inputs)]
         nearest = max(fair, key=lambda right: sum(map(_alike, simple, right)))
@@ -116,6 +119,10 @@ class Write(Exercise):
         if self.generate is None:
             return []
         return list(islice(filter(is_fair, drawn(self.generate, 10 * TRIALS)), TRIALS))
+
+    @cached_property
+    def _fair_on_generated(self) -> list[list[Any]]:
+        return [self.results(each, self.generated) for each in [self.solution, *self.also_right]]
 
     def results(self, function: Function, trials: Sequence[Arguments] | None = None) -> list[Any]:
         """Return what a function gives, or the exception that it raises, for each input."""
@@ -224,12 +231,8 @@ class Write(Exercise):
         if hint := self._recognise(trials, results, failed):
             return [hint, *crash]
 
-        lines = [
-            f"{name} = " + written(value).replace("\n", "\n" + " " * (len(name) + 3))
-            for name, value in zip(self._names, trials[failed[0]], strict=False)
-        ]
         if crash:
-            return [*crash, Listing(_("It was given:"), "\n".join(lines))]
+            return [*crash, Listing(_("It was given:"), self._listed(trials[failed[0]]))]
         if len(results) > 1 and all(same(other, actual) for other in results):
             words = _(
                 "The result is the same for every input. "
@@ -244,9 +247,17 @@ class Write(Exercise):
         else:
             partly = _("It is right for some inputs, but not for all.") if failed[0] else None
             remarks = [partly, difference(actual, wanted)]
+        return [*filter(None, remarks), *self._shown(trials[failed[0]], actual, wanted)]
+
+    def _listed(self, arguments: Arguments) -> str:
+        return "\n".join(
+            f"{name} = " + written(value).replace("\n", "\n" + " " * (len(name) + 3))
+            for name, value in zip(self._names, arguments, strict=False)
+        )
+
+    def _shown(self, arguments: Arguments, actual: Any, wanted: Any) -> list[Listing]:
         return [
-            *filter(None, remarks),
-            Listing(_("With this input:"), "\n".join(lines)),
+            Listing(_("With this input:"), self._listed(arguments)),
             Listing(_("The result should be:"), written(wanted)),
             Listing(_("Yours is:"), written(actual)),
         ]

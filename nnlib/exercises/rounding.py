@@ -14,17 +14,18 @@ Working = Callable[[Step], Mapping[str, Any]]
 
 
 def roundings(value: float, digits: Iterable[int]) -> set[float]:
-    """Round to so many significant digits, and to so many decimals. A half may go either way."""
+    """Round to so many significant digits, or decimals if those keep more. Halves go both ways."""
     if not isfinite(value):
         return set()
     clean = Decimal(f"{value:.12g}")  # 0.1·0.35 is a hair less than 0.035
-    places = {place for kept in digits for place in (clean.adjusted() + 1 - kept, -kept)}
+    first = clean.adjusted() + 1
+    places = {place - kept for kept in digits for place in (first, min(first, 0))}
     return {
         float(clean.quantize(Decimal(1).scaleb(place), half))
         for place in places
         if place > clean.adjusted() - 12
         for half in (ROUND_HALF_UP, ROUND_HALF_DOWN)
-    } - {0.0}
+    }
 
 
 def outcomes(working: Working) -> Iterator[Mapping[str, Any]]:

@@ -53,7 +53,12 @@ def significant(digits, half=ROUND_HALF_UP):
 
 
 def decimals(places, half=ROUND_HALF_UP):
-    return lambda value: float(Decimal(f"{value:.12g}").quantize(Decimal(10) ** -places, half))
+    def write(value):
+        if abs(value) < 10 ** (2 - places):  # too few digits would be left
+            return significant(3, half)(value)
+        return float(Decimal(f"{value:.12g}").quantize(Decimal(10) ** -places, half))
+
+    return write
 
 
 HABITS = [float, *(f(n, half) for f in (significant, decimals) for n in (3, 4)
@@ -143,6 +148,14 @@ def test_any_other_number_is_refused(number, record_property):
         ("2.1", [0.23], "three significant digits"),
         ("2.1", [0.77], "A sign has flipped"),
         ("2.1", [0.231, 1 - 0.231**2], "slope of tanh"),
+        ("7.1", [-0.032, -0.019], "It is close"),
+        ("7.1", [-0.032, -0.0192, -0.015], "It is close"),
+        ("7.1", [-0.032, -0.0192, -0.01536, -0.007], "Look again at slope2"),
+        *(
+            ("7.1", [-0.032, -0.0192, -0.01536, s], "It is close")
+            for s in (-0.008, -0.0075, -0.0076)
+        ),
+        ("12.1", [0.0248], "It is close"),
         ("3.1", [98], "must be exact"),
     ],
 )

@@ -28,7 +28,7 @@ def fresh_catalogue(monkeypatch):
         np.float32,
         pd.DataFrame,
         np.squeeze,
-        lambda u: u.round(2),
+        lambda u: u.round(6),
         lambda u: u.reshape(-1, 1) if len(u) == 1 else u,
     ],
 )
@@ -233,7 +233,7 @@ def test_a_right_card_mentions_rounding_and_overwritten_inputs():
         return w
 
     assert "overwrites w" in repr(check("6.1", downhill))
-    assert "It rounds" in repr(check("6.1", lambda w, slope, eta: np.round(w - eta * slope, 3)))
+    assert "It rounds" in repr(check("2.5", lambda u: nn.softmax(u).round(3)))
     assert len(check("6.1", lambda w, slope, eta: w - eta * slope).parts) == 1
 
 

@@ -219,6 +219,8 @@ def test_a_blank_or_faulty_part_of_the_network_is_named():
     faulty = repr(students_network("def weighted_sums(x, W, b): return x @ W"))
     assert "First mend weighted_sums" in faulty and "The bias is missing." in faulty
     rounded = students_network("def softplus(u): return np.log(1 + np.exp(u)).round(2)")
-    assert "softplus rounds its result" in repr(rounded)
+    assert "First mend softplus" in repr(rounded) and "rounds too much" in repr(rounded)
+    rounded = students_network("def softmax_rows(u): return nn.softmax(u).round(3)")
+    assert "softmax_rows rounds its result" in repr(rounded)
     in_place = students_network("def softplus(u):\n u += np.logaddexp(0, -u)\n return u")
     assert in_place.state is State.WRONG and "softplus overwrites u" in repr(in_place)

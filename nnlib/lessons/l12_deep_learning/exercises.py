@@ -93,9 +93,10 @@ def dropout() -> FindTheBug:
                 lambda z, chance, p: np.where(chance >= p, z, 0),
                 lambda z, chance, p: np.where(chance >= p, z, 0) * (1 - p),
             ],
-            _("The line with `kept` was right: a chance that equals p is kept."): (
-                lambda z, chance, p: np.where(chance > p, z, 0) / (1 - p)
-            ),
+            _("The line with `kept` was right: an output is kept if its chance is p or more."): [
+                lambda z, chance, p: np.where(chance > p, z, 0) / (1 - p),
+                lambda z, chance, p: np.where(chance < 1 - p, z, 0) / (1 - p),
+            ],
             _("Now p is the share that is kept. It should be the share that is silenced."): [
                 lambda z, chance, p: np.where(chance < p, z, 0) / p,
                 lambda z, chance, p: drop(z, chance, 1 - p),
