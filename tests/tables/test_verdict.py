@@ -118,6 +118,7 @@ def test_a_rare_class_is_judged_by_its_ranking(rare, common):
     area = metrics.roc_auc_score(yes, verdict.probabilities["network"][:, label])
     assert verdict.ranking["auc"]["network"] == pytest.approx(area)
     assert repeated(verdict, table)["auc"] == pytest.approx(area)
+    assert verdict.importance["x0"].mean() > 10 > verdict.importance["x1"].mean()
     called = verdict.predicted["linear"] == rare
     assert verdict.ranking["recall"]["linear"] == metrics.recall_score(yes, called)
 

@@ -34,6 +34,7 @@ def verdict(axes: list[Axes], run: Run, judged: Verdict, tested: Tested | None) 
     title = _("Test rows, at cut-off {cutoff:g}") if tested else _("Test rows")
     axes[0].set_title(title.format(cutoff=tested and tested.cutoff))
     label = _("points of accuracy lost") if judged.classes else _("rise in RMSE")
+    label = _("points of AUC lost") if judged.importance_by_auc else label
     importance(axes[1], judged.importance, label, most=7)
     axes[1].xaxis.set_major_locator(MaxNLocator(3))
     axes[1].set_title(_("Shuffling a column"))

@@ -11,7 +11,7 @@ from nnlib.data import columns
 from nnlib.data.baselines import constant_baseline, linear_baseline
 from nnlib.data.importance import permutation_importance
 from nnlib.data.preprocessing import Preprocessor
-from nnlib.metrics import rmse
+from nnlib.metrics import auc, rmse
 from nnlib.network import Network
 from nnlib.runs.trainer import Trainer
 from nnlib.tables.study import doubts, folding, rival
@@ -204,8 +204,13 @@ class Verdict:
         most = np.clip(20_000_000 // (len(prepare.groups) * study.x.shape[1]), 50, MOST_SHUFFLED)
         rows = np.random.default_rng(0).permutation(len(study.x_val))[:most]
         actual = study.validation[study.plan.target].to_numpy(self.actual.dtype)[rows]
+        yes = actual == self.positive
+        self.importance_by_auc = self._common is not None and 0 < yes.sum() < len(yes)
 
         def error(x: Array) -> float:
+            if self.importance_by_auc:  # accuracy may not move at all
+                label = prepare.classes.index(self.positive)
+                return -100 * auc(_shares(self.net(x))[:, [label]], yes)
             y = prepare.predictions(self.net(x))
             return float(100 * np.mean(y != actual)) if self.classes else rmse(y, actual)
 
@@ -215,8 +220,10 @@ class Verdict:
 def _answers(prepare: Preprocessor, net: Network, rows: pd.DataFrame) -> Array:
     """Return the quantity in its own units, or a column of probabilities for each class."""
     y = net(prepare.inputs(rows))
-    if not prepare.classes:
-        return prepare.predictions(y)
+    return _shares(y) if prepare.classes else prepare.predictions(y)
+
+
+def _shares(y: Array) -> Array:
     return np.hstack([1 - y, y]) if y.shape[1] == 1 else y
 
 
