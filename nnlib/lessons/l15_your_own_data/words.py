@@ -100,12 +100,14 @@ def verdict(judged: Verdict, looks: int, tested: Tested | None) -> Readout:
     if tested and "auc" in judged.ranking:
         rows["auc"] = judged.ranking["auc"]
         cells.append([_("AUC"), *map("{:.3f}".format, rows["auc"].values())])
+    # What a verdict says of the classes that are predicted holds at 0.5 only.
+    cautions = judged.doubts if tested and tested.cutoff != 0.5 else judged.cautions
     outcome, stop, grounds = judged.sentence.partition(". ")
     again = _("This is look {count} at the test rows. Each one makes the score less trustworthy.")
     said = Markup('<b>{}</b>{}{}<div class="nn-also">{}</div>').format(
         outcome + stop,
         grounds,
-        doubts([*judged.cautions, again.format(count=looks) if looks > 1 else ""]),
+        doubts([*cautions, again.format(count=looks) if looks > 1 else ""]),
         " ".join([*judged.notes, _at_cutoff(tested) if tested else ""]),
     )
     corner = _("{count:,} test rows").format(count=len(judged.actual))
