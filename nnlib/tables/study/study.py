@@ -1,10 +1,9 @@
-"""A plan put to work: the examples, the way to train on them, and predictions for new rows."""
+"""A plan put to work: the examples, and the way to train on them."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from nnlib._base.language import _
 from nnlib.data.preprocessing import Preprocessor
@@ -93,10 +92,6 @@ class Study:
         nets = stack([mlp(self.sizes(recipe), "tanh", self.prepare.output)] * len(settings["l2"]))
         rate, validation = falling_rate(recipe.rate, halved), (self.x_val, self.d_val)
         return Trainer(nets, self.x, self.d, learning_rate=rate, validation=validation, **settings)
-
-    def predict(self, net: Network, rows: pd.DataFrame) -> pd.DataFrame:
-        """Return the rows with their predictions, and for classes the probability of each one."""
-        return self.prepare.with_predictions(rows, net(self.prepare.inputs(rows)))
 
     def rare_classes(self) -> list[Any]:
         counts = np.bincount(self.d) if self.prepare.classes else np.zeros(0)
