@@ -47,6 +47,7 @@ def files() -> dict[str, tuple[pd.DataFrame, dict[str, Any]]]:
             mixed.assign(time=minutes.strftime("%d/%m/%Y %H:%M")),
             {},
         ),
+        "the same, with a category named Total": (mixed.replace("red", "Total"), {}),
         "3 mixed columns": (mixed[["x0", "n0", "c0"]], {}),
         "10 columns of 17 digits": (pd.DataFrame(random.normal(size=(ROWS, 10))), {}),
         "100 columns of 0 and 1": (pd.DataFrame(random.integers(0, 2, (ROWS, 100))), {}),

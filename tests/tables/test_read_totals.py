@@ -68,6 +68,12 @@ def test_totals_can_be_kept_and_a_label_alone_is_only_pointed_out():
     assert len(table) == 20 and "Row(s) 9 are labelled as totals" in told(table)
 
 
+def test_a_category_named_total_is_kept_and_hides_no_real_total():
+    rows = records(2000).replace("N", "Total")
+    assert len(read_parts(rows)) == 2000
+    assert read_parts(rows, total(rows, "Total")).equals(read_parts(rows))
+
+
 def ordinary(random, rows):
     counts, amounts = random.poisson(2, rows), random.lognormal(5, 2, rows).round()
     fibonacci = [1234.5, 2345.75]

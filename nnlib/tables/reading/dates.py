@@ -22,6 +22,7 @@ DATE = re.compile(
     r"(?: ?\(?[pe]\))?",  # statistical offices mark provisional and estimated periods
     re.IGNORECASE,
 )
+TIME = re.compile(r"(?=[, Tt\0])(,?[ Tt](?:오전 |오후 )?\d\d?:[^\0]*|)\0")
 ISO = rf"{YEAR}(?:-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?|\d{{4}}T\d{{4}}(?:\d\d)?Z?)"
 
 
@@ -56,9 +57,12 @@ def from_digits(cells: list[str], name: str, sure: bool) -> list[str] | None:
 
 def read(cells: list[str], name: str, otherwise: str | None) -> tuple[Array, str]:
     """Return the dates, with NaT for each cell that is not one, and the order of their parts."""
-    if re.fullmatch(f"(?:{ISO}\0)*+", "\0".join([*cells, ""])):
+    if re.fullmatch(f"(?:{ISO}\0)*+", text := "\0".join([*cells, ""])):
         return _parse(cells), "ymd"
-    readings = {order: _parse([_iso(cell, order) for cell in cells]) for order in orders()}
+    parts = np.array(TIME.split(text), object)  # days and times repeat, even if no cell does
+    (day, days), (time, times) = pd.factorize(parts[:-1:2]), pd.factorize(parts[1::2])
+    clock = _parse([_iso(f"2000-01-01{t}", "ymd") for t in times]) - np.datetime64("2000-01-01")
+    readings = {o: _parse([_iso(d, o) for d in days])[day] + clock[time] for o in orders()}
     failures = {order: np.isnat(dates).sum() for order, dates in readings.items()}
     best = [order for order in readings if failures[order] == min(failures.values())]
     order = otherwise if otherwise in best else best[0]

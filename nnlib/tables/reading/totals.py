@@ -11,6 +11,7 @@ from nnlib.tables.reading.grid import Layout
 
 LABEL = re.compile(r"totals?\b|\bsum\b|[합총소] ?계\b|\b계\b|총합", re.IGNORECASE)
 REACH = 400  # rows that a total may span, unless it starts at the top or under another total
+PATIENCE = 100  # labelled rows that may fail in a row, before the label is taken for a category
 ENOUGH, LABELLED, UNUSUAL, ANOTHER = 13, 10, 5, 7  # bits: needed, and given for other signs
 
 
@@ -29,9 +30,9 @@ def find(values: dict[str, pd.Series | None], found: Layout) -> list[int]:
     if totals:
         sentence = _("Totals were skipped in row(s) {items}. To keep them, use footer_rows=0.")
         found.report.say(sentence, *(found.rows[totals] + 1))
-    if len(kept := np.setdiff1d(np.flatnonzero(hints == LABELLED), totals)):
+    if len(kept := np.delete(found.rows, totals)[np.delete(hints, totals) == LABELLED]):
         sentence = _("Row(s) {items} are labelled as totals, but do not add up, and were kept.")
-        found.report.say(sentence, *(found.rows[kept] + 1))
+        found.report.say(sentence, *(kept + 1))
     return totals
 
 
@@ -51,7 +52,8 @@ class _Search:
     def run(self) -> list[int]:
         """Try rows that are labelled or large, under a total, or near the sum since the last."""
         suspects, stretch = np.zeros(len(self.hints), dtype=bool), len(self.hints) // 4 + 1
-        suspects[np.flatnonzero(self.hints == LABELLED)[:1000]] = True
+        labelled = np.flatnonzero(self.hints == LABELLED)
+        suspects[labelled[:PATIENCE]] = True
         suspects[np.flatnonzero(self.hints)[:30]] = True
         for at in range(0, len(suspects), stretch):
             suspects[[at + np.fmax(c[at : at + stretch], 0).argmax() for c in self.columns]] = True
@@ -69,6 +71,7 @@ class _Search:
                     self.sums.append(running := above[row])
                     at, size = at + row + 1, 16
                     suspects[at : at + 1] = True
+                    suspects[labelled[labelled.searchsorted(at) :][:PATIENCE]] = True
                     break
             else:
                 running, at, size = above[-1] + block[-1], at + size, min(4 * size, 4096)
