@@ -108,9 +108,8 @@ class Interpreter:
         if len(strays) and not self._accept_strays(column, strays, len(written), name):
             return None
 
-        places = np.where(present, present.cumsum() - 1, -1)
-        spread = pd.api.extensions.take(values, places, allow_fill=True)[column.codes]
-        series = pd.Series(column.numbers if column.mark else spread, copy=False)
+        spread = pd.Series(values, np.flatnonzero(present)).reindex(range(len(present))).to_numpy()
+        series = pd.Series(column.numbers if column.mark else spread[column.codes], copy=False)
         for code in self.request.missing if self.learned[name]["kind"] == "number" else ():
             if (same := series == pd.to_numeric(code, errors="coerce")).any():
                 series, markers = series.mask(same), markers | {code}
@@ -173,8 +172,7 @@ class Interpreter:
         if re.match(r"\d\d?\D\d\d?\D", first) and not np.isnat(values).all():
             self._learn(name, "order", order, shown=True)
         notes.say(_("Dates were read as {order} in: {items}."), name, order=dates.orders()[order])
-        for sentence in dates.remarks(first):
-            notes.say(sentence, name)
+        dates.remark(first, name, notes)
         return values
 
     def _learn(self, name: str, habit: str, now: str, shown: bool = False) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.tables.reading.report import AmbiguousTable, quoted
+from nnlib.tables.reading.report import AmbiguousTable, Report, quoted
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 NAME = (
@@ -15,11 +15,11 @@ NAME = (
     "|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?"
 )
 YEAR, GAP = r"(?:1[6-9]|2[01])\d\d", r"(?:[-/.,년월] ?| )"
+ESTIMATE = r"(?: ?\(?[pe]\))?"  # statistical offices mark provisional and estimated periods
 DATE = re.compile(
     rf"(?P<a>{YEAR}|\d\d?|{NAME}){GAP}(?P<b>{YEAR}|\d\d?|{NAME})(?:{GAP}(?P<c>{YEAR}|\d\d?))?[.월일]?"
     r"(?:,?[ T](?P<half>오전 |오후 )?(?P<hour>\d\d?):(?P<rest>\d\d(?::\d\d(?:\.\d+)?)?)"
-    r" ?(?P<m>[ap]m)? ?(?P<zone>Z|UTC|[-+]\d\d(?::?\d\d)?)?)?"
-    r"(?: ?\(?[pe]\))?",  # statistical offices mark provisional and estimated periods
+    rf" ?(?P<m>[ap]m)? ?(?P<zone>Z|UTC|[-+]\d\d(?::?\d\d)?)?)?{ESTIMATE}",
     re.IGNORECASE,
 )
 TIME = re.compile(r"(?=[, Tt\0])(,?[ Tt](?:오전 |오후 )?\d\d?:[^\0]*|)\0")
@@ -40,17 +40,13 @@ def is_date(cell: str) -> bool:
 
 def from_digits(cells: list[str], name: str, sure: bool) -> list[str] | None:
     """Respell a column of numbers that are really months (1970.01) or days (20240131)."""
-    month, day = r"(?:18|19|20)\d\d\.(?:0[1-9]|1[0-2]?)(?: ?\(?[pe]\))?", r"(?:19|20)\d{6}"
-    if all(re.fullmatch(month, cell) for cell in cells) and (
-        sure or any(c[5:7] != "1" for c in cells)
-    ):
-        return [cell + "0" * (len(cell) == 6) for cell in cells]  # Excel cuts 1970.10 to 1970.1
-    if all(re.fullmatch(day, cell) for cell in cells):
+    if all(re.fullmatch(rf"(?:18|19|20)\d\d\.(?:0[1-9]|1[0-2]?){ESTIMATE}", c) for c in cells):
+        if sure or any(cell[5:7] != "1" for cell in cells):  # Excel cuts 1970.10 to 1970.1
+            return [cell + "0" * (len(cell) == 6) for cell in cells]
+    elif all(re.fullmatch(r"(?:19|20)\d{6}", cell) for cell in cells):
         named = re.search("date|day|ymd|날짜|일자|일시|시점|일$", name, re.IGNORECASE)
-        valid = pd.to_datetime(cells, format="%Y%m%d", errors="coerce").notna().all()
-        if valid and (
-            sure or named or len(set(cells)) > 31
-        ):  # so many serial numbers would not all fit
+        many = len(set(cells)) > 31  # so many serial numbers would not all fit
+        if (sure or named or many) and not np.isnat(_parse(cells)).any():
             return [f"{cell[:4]}-{cell[4:6]}-{cell[6:]}" for cell in cells]
     return None
 
@@ -74,16 +70,15 @@ def read(cells: list[str], name: str, otherwise: str | None) -> tuple[Array, str
     return readings[order], order
 
 
-def remarks(cell: str) -> list[str]:
-    """Return a sentence for each thing that reading a date like this one assumes."""
-    if not (match := DATE.fullmatch(cell)):
-        return []
-    assumed = {
-        _("Months were read as their first day in: {items}."): not match["c"],
-        _("Times were converted to UTC in: {items}."): match["zone"],
-        _("Two-digit years were placed from 1969 to 2068 in: {items}."): not re.search(YEAR, cell),
-    }
-    return [sentence for sentence, holds in assumed.items() if holds]
+def remark(cell: str, name: str, report: Report) -> None:
+    """Say what reading a date like this one assumes."""
+    if match := DATE.fullmatch(cell):
+        if not match["c"]:
+            report.say(_("Months were read as their first day in: {items}."), name)
+        if match["zone"]:
+            report.say(_("Times were converted to UTC in: {items}."), name)
+        if not re.search(YEAR, cell):
+            report.say(_("Two-digit years were placed from 1969 to 2068 in: {items}."), name)
 
 
 def _parse(texts: list[str]) -> Array:

@@ -40,17 +40,12 @@ def read(data: bytes, request: Request, report: Report) -> Grid:
         report.say(_("Cells are separated by {name}."), name=name)
     else:
         report.say(_("No separator was found, so each line is one cell."))
-    dialect = {"sep": separator or "\0", "quotechar": quote, "encoding": encoding}
     if padded := separator not in (None, ",") and re.match(".*,\n", sample):  # by a spreadsheet
         text = re.sub(r"(?<!,),+(?![^\r\n])", "", text)
     limits.check("rows", text.count("\n") - limits.MARGIN)  # at once, rather than on reaching it
-    grid = gather(_rows(text, dialect["sep"], quote, strict=True))
-    if (
-        not padded
-        and separator in (None, *separators())
-        and encoding in ("utf_8", "cp949", "cp1252")
-    ):
-        grid.dialect = dialect | {"skipinitialspace": True}
+    grid = gather(_rows(text, sep := separator or "\0", quote, strict=True))
+    if not padded and sep in ("\0", *separators()) and encoding in ("utf_8", "cp949", "cp1252"):
+        grid.dialect = {"sep": sep, "quotechar": quote, "encoding": encoding}
     return replace(grid, separator=separator)
 
 
@@ -69,9 +64,8 @@ def _decode(
             "This file is not text in {tried}. If it is a table, save it as 'CSV UTF-8', "
             "or name its encoding, as in encoding='shift_jis'."
         )
-        raise ValueError(
-            message.format(tried=", ".join(ENCODINGS.get(e, repr(e)) for e in allowed))
-        )
+        tried = ", ".join(ENCODINGS.get(each, repr(each)) for each in allowed)
+        raise ValueError(message.format(tried=tried))
     if not encoding and match.encoding == "cp949" and not EVERYDAY_HANGUL.search(data):
         if earlier:
             return _decode(data, earlier, None, report)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from nnlib.tables.reading.cells import kind
 from nnlib.tables.reading.report import AmbiguousTable, Report, some
 
 LOOK = 60  # rows in which the header is sought
+PERIOD = re.compile(r"(19|20)\d\d(년|\.(0[1-9]|1[0-2]))?")
 
 
 class Top:
@@ -33,7 +34,7 @@ class Top:
         self.values = self.is_value.sum(axis=1)
         self.words = (self.is_word & (self.typed | ~self.typed.any())).sum(axis=1)
         for row in range(min(len(cells), LOOK)):
-            if self._holds_periods(row, kinds):
+            if self._holds_periods(row):
                 self.words[row], self.values[row] = self.values[row], 0
         self.gap_above = np.diff(numbers, prepend=numbers[0]) > 1
 
@@ -66,7 +67,8 @@ class Top:
             names = self.cells[start][self.is_value[start]].tolist()
             counting = len(names) > 1 and all(name.isdecimal() for name in names)
             rising = counting and all(int(a) < int(b) for a, b in pairwise(names))
-            if self.words[start] or (rising and not self._recurs(start)[~self.typed].any()):
+            recurs = (self.cells[start + 1 :] == self.cells[start]) & self.is_word[start]
+            if self.words[start] or (rising and not recurs[:, ~self.typed].any()):
                 raise self._question(start, 0)
             return 0
         if not self.words[start] and self.filled[start] >= self.width:
@@ -97,28 +99,21 @@ class Top:
             return bool(names_follow and (first.startswith("#") or self.gap_above[row + 1]))
         sparse = self.values[row] and 2 * self.filled[row] <= self.width  # Exported, 2024-01-31
         later = slice(row + 1, LOOK)
-        wide = 2 * self.filled[later] > self.width
-        wide &= ~self.short[later]
+        wide = (2 * self.filled[later] > self.width) & ~self.short[later]
         names_later = wide.any() and not self.values[later][wide.argmax()]
         return bool((self.short[row] or sparse) and names_later)
 
-    def _holds_periods(self, row: int, kinds: Array) -> bool:
+    def _holds_periods(self, row: int) -> bool:
         """Tell whether a row's values are years, dates or 0, 1, 2, … that name their columns."""
-        found = self.cells[row][self.is_value[row]].tolist()
-        if len(found) < 2 or row + 1 == len(self.cells):
+        if self.values[row] < 2 or row + 1 == len(self.cells):
             return False
         if self.cells[row].tolist() == list(map(str, range(max(3, self.cells.shape[1])))):
             return row == 0
-        period = re.compile(r"(19|20)\d\d(년|\.(0[1-9]|1[0-2]))?")
-        like = [
-            [k == "date" or bool(period.fullmatch(cell)) for cell, k in zip(*pair, strict=True)]
-            for pair in zip(self.cells[[row, -1]].tolist(), kinds[[row, -1]], strict=True)
-        ]
-        here, below = np.array(like)[:, self.is_value[row]]
-        return bool(here.all() and 2 * below.sum() < len(below) and not self.values[:row].any())
-
-    def _recurs(self, row: int) -> Array:
-        return (self.cells[row + 1 :] == self.cells[row]).any(axis=0) & self.is_word[row]
+        here, below = (
+            [kind(cell) == "date" or bool(PERIOD.fullmatch(cell)) for cell in cells]
+            for cells in self.cells[[row, -1]][:, self.is_value[row]].tolist()
+        )
+        return all(here) and 2 * sum(below) < len(below) and not self.values[:row].any()
 
     def _header_of_words(self, start: int) -> int:
         """Among words, a name is a cell that does not come again in a column of categories."""
@@ -135,13 +130,10 @@ class Top:
         raise self._question(start, 0)
 
     def _question(self, row: int, otherwise: int) -> AmbiguousTable:
-        return AmbiguousTable(
-            _("Row {row} may hold the names of the columns, or data: {cells}.").format(
-                row=self.numbers[row], cells=some(self.cells[row].tolist())
-            ),
-            "header_rows",
-            {otherwise + 1: _("it holds names"), otherwise: _("it holds data")},
-        )
+        question = _("Row {row} may hold the names of the columns, or data: {cells}.")
+        question = question.format(row=self.numbers[row], cells=some(self.cells[row].tolist()))
+        choices = {otherwise + 1: _("it holds names"), otherwise: _("it holds data")}
+        return AmbiguousTable(question, "header_rows", choices)
 
 
 def _joined(header: list[list[str]]) -> list[str]:
@@ -161,17 +153,13 @@ def _joined(header: list[list[str]]) -> list[str]:
 def names(header: list[list[str]], width: int, report: Report) -> list[str]:
     """Join the header's rows into one name for each column, unlike every other."""
     joined = _joined(header) if header else [""] * width
-    result: dict[str, None] = {}
-    taken = set(joined)
+    taken, result = set(joined), dict[str, None]()
     for column, name in enumerate(joined, 1):
         if not name or name in result:
-            new, copy = name or f"column {column}", 1
-            stem = new
-            while new in taken:
-                copy += 1
-                new = f"{stem} ({copy})"
+            stem = name or f"column {column}"
+            copies = (f"{stem} ({copy})" for copy in range(2, width + 2))
+            taken.add(name := next(new for new in chain([stem], copies) if new not in taken))
             if header:
-                report.say(_("Columns with no name or a repeated one became: {items}."), new)
-            taken.add(name := new)
+                report.say(_("Columns with no name or a repeated one became: {items}."), name)
         result[name] = None
     return list(result)

@@ -85,7 +85,7 @@ def _columns(
         file.seek(start)
         more |= options | {"keep_default_na": False, "skip_blank_lines": False}
         with warnings.catch_warnings(action="ignore"):  # of mixed types, and of float_precision
-            return dict(pd.read_csv(file, names=list(learned), **more).items())
+            return dict(pd.read_csv(file, names=[*learned], skipinitialspace=True, **more).items())
 
     learned = Interpreter(ends, request).learned
     mark = "," if any(each.get("decimal") == "," for each in learned.values()) else "."

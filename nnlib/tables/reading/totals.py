@@ -102,7 +102,6 @@ class _Search:
         luck -= np.log2(spans) / 2 + (~agree & (row != 0)).sum(axis=1) / 2
         luck[: len(earlier)] -= np.log2(spans[: len(earlier)]) / 2 + np.log2(len(self.hints))
         if self.summed.any():
-            luck[len(earlier) :] += ANOTHER * (
-                2 * agree[len(earlier) :, self.summed].mean(axis=1) - 1
-            )
+            again = agree[len(earlier) :, self.summed].mean(axis=1)
+            luck[len(earlier) :] += ANOTHER * (2 * again - 1)
         return luck.max(), agree[luck.argmax()]

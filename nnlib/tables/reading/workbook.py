@@ -42,12 +42,11 @@ def read(data: bytes, request: Request, report: Report) -> Grid:
             merged = cells[top - 1 : bottom, left - 1 : left]
             merged[used[top - 1 : bottom]] = merged[:1]
     except DAMAGE as error:
-        raise ValueError(
-            _(
-                "This file is a damaged workbook, or an archive of another kind (.zip, .ods, "
-                ".numbers). Unpack it, or open it and save it as xlsx or CSV."
-            )
-        ) from error
+        message = _(
+            "This file is a damaged workbook, or an archive of another kind (.zip, .ods, "
+            ".numbers). Unpack it, or open it and save it as xlsx or CSV."
+        )
+        raise ValueError(message) from error
     report.say(_("The sheet {items} was read."), name)
     if others := [other for other in sheets if other != name]:
         report.say(_("Sheets not read: {items}. To read one, use sheet=."), *others)
