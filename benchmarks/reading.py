@@ -33,6 +33,7 @@ def files() -> dict[str, tuple[pd.DataFrame, dict[str, Any]]]:
     """Each table, with the options for writing it that pandas also needs for reading it."""
     mixed, random = made_up(ROWS), np.random.default_rng(1)
     minutes = pd.date_range("2020-01-01", periods=ROWS, freq="min")
+    seconds = pd.date_range("2020-01-01", periods=ROWS, freq="499s")
     return {
         "20 mixed columns": (mixed, {}),
         "the same, in CP949": (mixed, {"encoding": "cp949"}),
@@ -45,6 +46,10 @@ def files() -> dict[str, tuple[pd.DataFrame, dict[str, Any]]]:
         ),
         "the same, with a time written day first": (
             mixed.assign(time=minutes.strftime("%d/%m/%Y %H:%M")),
+            {},
+        ),
+        "the same, with a time to the second, day first": (
+            mixed.assign(time=seconds.strftime("%d/%m/%Y %H:%M:%S")),
             {},
         ),
         "the same, with a category named Total": (mixed.replace("red", "Total"), {}),
