@@ -16,6 +16,12 @@ def close_labs():
 
 @pytest.fixture(autouse=True)
 def forget_results():
+    """Results, and exercises that a test or a page of the docs declares, last for that test."""
     from nnlib.exercises import catalogue
 
+    catalogue.numbers()  # the course's own are declared only once, so before the copy
+    makers = dict(catalogue._makers)
+    yield
     catalogue._states.clear()
+    catalogue._makers.clear()
+    catalogue._makers.update(makers)

@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+import re
 import tracemalloc
 import unicodedata
 import zipfile
@@ -60,9 +61,8 @@ def test_the_test_network_and_the_format_have_every_kind_of_layer():
     def below(kind):
         return {kind}.union(*map(below, kind.__subclasses__()))
 
-    ours = {
-        k for k in below(nn.Layer) if k.__module__.startswith("nnlib.") and "forward" in vars(k)
-    }
+    library = re.compile(r"nnlib\.(?!lessons\.)")
+    ours = {k for k in below(nn.Layer) if library.match(k.__module__) and "forward" in vars(k)}
     used = {type(part) for layer in every_layer().layers for part in layer.parts()}
     assert ours - {nn.Layer, EachInTurn} | {nn.PReLU} == set(saving.ARGUMENTS) == used
 

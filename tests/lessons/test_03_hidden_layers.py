@@ -7,6 +7,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import nnlib as nn
+from tests.support.seeds import for_seeds
 
 TENT = {"c1": -1.5, "c2": 0, "c3": 1.5, "w1": 1, "w2": -2, "w3": 1}
 ANSWERS = [
@@ -36,7 +37,7 @@ def outputs(lab):
     return lab.run.net(lab.run.x).ravel()
 
 
-@pytest.mark.parametrize("seed", range(10))
+@for_seeds(10)
 def test_tanh_learns_xor_from_every_seed_but_6_and_9(seed):
     y = outputs(nn.labs.bent_plane().set(seed=seed).step(inf))
     if seed in (6, 9):
@@ -45,7 +46,7 @@ def test_tanh_learns_xor_from_every_seed_but_6_and_9(seed):
         assert y == pytest.approx([0, 1, 1, 0], abs=0.05)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@for_seeds(10)
 def test_the_identity_ends_at_a_half_with_its_records_in_view(seed):
     lab = nn.labs.bent_plane().set(function="identity", seed=seed).step(inf)
     assert "0.50, 0.50, 0.50, 0.50" in lab.words

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import nnlib as nn
+from tests.support.seeds import for_seeds
 
 
 def gaps(lab, **settings):
@@ -27,7 +28,7 @@ def test_no_weight_suits_unscaled_columns_but_one_suits_scaled_ones():
     assert min(gaps(lab, w=1.0, scale="0-1") + gaps(lab, scale="standard")) > 0.2
 
 
-@pytest.mark.parametrize("seed", range(5))
+@for_seeds(5)
 def test_training_fails_and_recovers_as_the_lesson_says(seed):
     lab = nn.labs.preparation(seed)
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import nnlib as nn
+from tests.support.seeds import for_seeds
 
-seeds = pytest.mark.parametrize("seed", range(3))
+seeds = for_seeds(3)
 
 
 def race(seed, **controls):

@@ -1,9 +1,9 @@
 """The lab of lesson 09, and what the lesson says about it."""
 
 import numpy as np
-import pytest
 
 import nnlib as nn
+from tests.support.seeds import for_seeds
 
 
 def history(lab, **controls):
@@ -33,7 +33,7 @@ def test_scrubbing_shows_the_network_of_that_epoch_without_retraining():
     assert lab.set(best=True).words.startswith(f"Epoch {best}:")
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@for_seeds(2)
 def test_it_overfits_and_a_little_decay_cures_that(seed):
     lab = nn.labs.overfitting(seed)
     run = history(lab)
@@ -57,7 +57,7 @@ def test_it_takes_three_units_to_enclose_the_disc():
     assert history(lab, units=3).validation_error.min() < 0.35
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@for_seeds(2, first=1)
 def test_the_mean_of_folds_is_steady_and_twins_flatter_it(seed):
     cars = nn.data.cars()[["age", "km", "hp", "weight", "price"]].sample(100, random_state=seed)
     runs = [nn.data.cross_validate(cars, "price", units=4, epochs=20, seed=s) for s in range(4)]

@@ -8,8 +8,9 @@ import nnlib as nn
 from nnlib.lessons.l10_momentum import rate_map, ravine, rolling_ball
 from nnlib.lessons.l10_momentum.descending import descend
 from nnlib.plots import sweep_map
+from tests.support.seeds import for_seeds
 
-seeds = pytest.mark.parametrize("seed", range(3))
+seeds = for_seeds(3)
 
 
 def test_a_descent_follows_the_closed_form():

@@ -5,8 +5,9 @@ import pytest
 
 import nnlib as nn
 from benchmarks.table_results import run, scores
+from tests.support.seeds import for_seeds
 
-seeds = pytest.mark.parametrize("seed", range(3))
+seeds = for_seeds(3)
 
 
 def test_the_lesson_meets_its_targets():

@@ -8,6 +8,7 @@ import pytest
 import nnlib as nn
 from nnlib.lessons.l12_deep_learning import pictures as deep
 from nnlib.lessons.l12_deep_learning.depth import RECORDS, deep_network
+from tests.support.seeds import for_seeds
 
 
 def profile(lab, **values):
@@ -37,7 +38,7 @@ def test_the_depth_lab_draws_the_values_of_backpropagation(normalize):
     assert lab.words.endswith(f"δ is multiplied by {deltas[0] / deltas[-1]:.2g}.")
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@for_seeds(2)
 def test_gradients_vanish_keep_level_and_explode_where_the_lesson_says(seed):
     lab = nn.labs.depth(seed)
     assert factors(lab) == pytest.approx(0.25**9, rel=0.7)

@@ -12,9 +12,10 @@ from nnlib.lessons.l14_playground.design import Design
 from nnlib.lessons.l14_playground.layout import Weight
 from nnlib.lessons.l14_playground.run import Run
 from tests.support.paths import NOTEBOOKS
+from tests.support.seeds import for_seeds
 
 LESSON = NOTEBOOKS / "14_playground.ipynb"
-every_seed = pytest.mark.parametrize("seed", range(5))
+every_seed = for_seeds(5)
 
 
 def trained(epochs, **settings):

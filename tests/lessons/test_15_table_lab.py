@@ -174,6 +174,10 @@ def test_the_verdicts_that_lesson_15_foretells():
     assert cars.scores["network"] < cars.scores["linear"] and not cars.wins
     assert penguins.scores["linear"] > 0.95 and not penguins.wins
     assert (round(loans.scores["constant"], 1), loans.seconds["constant"]) == (0.9, 0.5)
+
+
+@pytest.mark.slow
+def test_the_verdict_that_lesson_15_foretells_for_the_diamonds():
     diamonds = nn.labs.table("diamonds").verdict
     assert diamonds.wins and len(diamonds.actual) > 10_000
 
