@@ -169,9 +169,10 @@ def _typical_size(values: Array) -> float:
 
 def _inside(net: Network, x: Array, d: Array, loss: Loss) -> Iterator[str]:
     """Follow the records forwards and their gradient back, and say where either gets stuck."""
-    layers, error = loss.shortcut(net.copy().layers)  # looking must change nothing
+    (layers, error), state = loss.shortcut(net.layers), net.state.copy()
     values = forward(layers, x, np.random.default_rng(0))
     gradients = backward(layers, values, error.slope(values[-1], d))
+    net.state[...] = state  # looking must not move any running statistics
     weighted = [i for i, layer in enumerate(layers) if isinstance(layer, Weighted)]
     for i, layer in enumerate(layers):
         if isinstance(layer, Activation) and not isinstance(layer, Softmax | Linear):

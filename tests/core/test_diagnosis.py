@@ -62,6 +62,10 @@ FAILURES = {
     "all alike.*lesson 08": lambda: (classifier(4, change=fill(0)), X, D, {}),
     "vanishes.*lesson 12": lambda: (classifier(*[8] * 8, f="logistic"), X, D, {"epochs": 20}),
     "straight line": lambda: (classifier(4, f="identity"), *nn.data.gate("xor"), {}),
+    "well.\nTry": lambda: (
+        nn.Network(nn.Dense(2, 3), nn.BatchNorm(3), nn.tanh, nn.Dense(3, 1), nn.logistic),
+        X, D, {"learning_rate": 0},
+    ),
     "decay is too strong": lambda: (classifier(8), X, D, {"l2": 0.3}),
     "jumps about": lambda: (nn.mlp([2, 1], output="logistic"), X, D, {"learning_rate": 30}),
     "more epochs": lambda: (classifier(8), X, D, {"learning_rate": 1e-5}),
