@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlib._base import checks, layer_checks
-from nnlib._base.arrays import column_sums, product
+from nnlib._base.arrays import add_to_rows, column_sums, product
 from nnlib._base.storage import ArrayOwner
 from nnlib._base.types import Array, Random, Shape
 from nnlib.initialisation import Initialisation
@@ -81,7 +81,7 @@ class Dense(Weighted):
     def forward(self, z: Array) -> Array:
         """u = z W + b"""
         u = product(z, self.w)
-        u += self.b[..., None, :]
+        add_to_rows(u, self.b)
         return u
 
     def backward(self, z: Array, u: Array, du: Array) -> Array:

@@ -24,9 +24,10 @@ class GradientDescent:
 
     def step(self, w: Array, g: Array, eta: Amount, mu: Amount) -> None:
         """Change w in place."""
-        self.v *= mu
-        self.v -= eta * g
-        w += self.v
+        v = self.v
+        v *= mu
+        v -= eta * g
+        w += v
 
 
 class Adam:

@@ -9,9 +9,7 @@ from __future__ import annotations  # keeps the signatures short under `??`
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
-import numpy as np
-
-from nnlib._base.arrays import one_over
+from nnlib._base.arrays import one_over, total
 from nnlib._base.types import Array, Random
 from nnlib.backprop import backward
 from nnlib.losses import Loss
@@ -43,11 +41,10 @@ def batches(x: Array, d: Array, order: Array, edges: Iterable[int]) -> Iterator[
     """Deal out the records in this order. Edges of 0, 4, 8, 10 give batches of 4, 4 and 2."""
     for start, end in pairwise(edges):
         rows = order[start:end]
-        yield x.take(rows, axis=0), d.take(rows, axis=0)
+        yield x.take(rows, 0), d.take(rows, 0)  # x[rows] and d[rows], but quicker
 
 
 def mean_error(net: Network, x: Array, d: Array, loss: Loss) -> Array:
     """Return E per record: one number, or one for each network of a stack."""
     layers, loss = loss.shortcut(net.layers)
-    terms = loss.terms(predict(net, layers, x), d)
-    return terms.reshape(*net.stack, -1).sum(axis=-1, dtype=np.float64) / len(x)
+    return total(loss.terms(predict(net, layers, x), d), net.stack) / len(x)

@@ -18,15 +18,26 @@ def product(a: Array, b: Array, out: Array | None = None) -> Array:
     return a.dot(b, out) if a.ndim <= 2 == b.ndim else np.matmul(a, b, out)
 
 
+def add_to_rows(u: Array, b: Array) -> None:
+    """u += b"""
+    u += b if u.ndim == 2 and len(u) > 1 else b[..., None, :]
+
+
 def column_sums(a: Array, out: Array | None = None) -> Array:
     """a.sum(axis=-2)"""
-    return product(_ones(a.shape[-2], a.dtype), a, out)
+    ones = _ones(a.shape[-2], a.dtype)
+    return ones.dot(a, out) if a.ndim == 2 else np.matmul(ones, a, out)
 
 
 def row_sums(a: Array) -> Array:
     """a.sum(axis=-1, keepdims=True), repeated along a short row to save broadcasting it."""
     k = a.shape[-1]
     return product(a, _ones((k, k if k <= 10 else 1), a.dtype))
+
+
+def total(a: Array, stack: Shape) -> Array:
+    """a.sum() in float64, for each network of a stack."""
+    return np.add.reduce(a.reshape(*stack, -1), -1, np.float64)
 
 
 def safe_for_exp(u: Array) -> Array:

@@ -90,11 +90,12 @@ class Storage:
 
     def holds(self, layers: Sequence[ArrayOwner]) -> bool:
         """Tell whether these layers are all here. Copying or lending one cuts its views."""
-        return (
-            self.layers == layers
-            and self._contents == _contents(layers)
-            and all(getattr(part, name).base is self.state for part, name in self._places)
-        )
+        if self.layers != layers or self._contents != _contents(layers):
+            return False
+        for part, name in self._places:  # noqa: SIM110  (asked at every epoch, and all() is slower)
+            if getattr(part, name).base is not self.state:
+                return False
+        return True
 
     def is_weight(self) -> Array:
         """Return 1 for each weight (in a matrix, or named w…), and 0 for biases and the like."""

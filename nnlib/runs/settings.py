@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from nnlib._base import checks, score_checks
 from nnlib._base.language import _
-from nnlib._base.types import Array
+from nnlib._base.types import Array, Shape
 from nnlib.network import Network
 from nnlib.optimizers import OPTIMIZERS, Schedule
 
@@ -73,22 +74,31 @@ class Settings:
             )
         return None
 
-    def amounts(self, net: Network, epoch: int) -> list[Array]:
+    def amounts(self, net: Network, epoch: int) -> tuple[Array, ...]:
         """Return η, μ, l1 and l2 for an epoch: each a number, or a column for a stack."""
         usual = OPTIMIZERS[self.optimizer]
         rate = usual.usual_rate if self.learning_rate is None else self.learning_rate
         if callable(rate):
             rate = checks.amount(rate(epoch), "learning_rate", 0.1)
         momentum = usual.usual_momentum if self.momentum is None else self.momentum
-        amounts = [np.array(value, net.dtype) for value in (rate, momentum, self.l1, self.l2)]
-        if any(amount.ndim and amount.shape != net.stack for amount in amounts):
-            raise ValueError(
-                _(
-                    "A list of settings needs a stack with one network for each value. "
-                    "Give a single number, or compare values with nn.sweep."
-                )
+        values: Any = rate, momentum, self.l1, self.l2
+        try:
+            return _as_arrays(net.dtype, net.stack, *values)
+        except TypeError:  # a list cannot be remembered
+            return _as_arrays.__wrapped__(net.dtype, net.stack, *values)
+
+
+@lru_cache(maxsize=8)
+def _as_arrays(dtype: DTypeLike, stack: Shape, *values: Any) -> tuple[Array, ...]:
+    amounts = [np.array(value, dtype) for value in values]
+    if any(amount.ndim and amount.shape != stack for amount in amounts):
+        raise ValueError(
+            _(
+                "A list of settings needs a stack with one network for each value. "
+                "Give a single number, or compare values with nn.sweep."
             )
-        return [amount[:, None] if amount.ndim else amount for amount in amounts]
+        )
+    return tuple(amount[:, None] if amount.ndim else amount for amount in amounts)
 
 
 def _each(value: Any, name: str, example: float, below: float = np.inf) -> None:

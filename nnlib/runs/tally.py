@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nnlib._base.arrays import total
 from nnlib._base.types import Array, Shape
 from nnlib.layers import Layer
 from nnlib.losses import Loss
@@ -31,4 +32,4 @@ class Tally(Loss):
         if not self._outputs:
             return 0.0
         y, d = np.concatenate(self._outputs, axis=len(self._stack)), np.concatenate(self._targets)
-        return self._loss.terms(y, d).reshape(*self._stack, -1).sum(axis=-1, dtype=np.float64)
+        return total(self._loss.terms(y, d), self._stack)

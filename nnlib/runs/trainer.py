@@ -120,7 +120,7 @@ class Trainer:
         if history.stopped:
             return False
         state = self._state()
-        start = self._epoch.start if self._epoch else self._snapshot(state)
+        start = self._epoch.start if self._epoch else self._snapshot(state, self._best, None)
         try:
             epoch = self._epoch = self._epoch or self._new_epoch(start)
             edges, done = epoch.edges, self.updates - start.updates
@@ -141,7 +141,7 @@ class Trainer:
 
     def snapshot(self) -> Snapshot:
         """Return the run as it stands, for `restore`. Later training does not change it."""
-        return self._snapshot(self._state())
+        return self._snapshot(self._state(), self._best, self._epoch)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Put back the weights, the velocity, the shuffling and the history. Settings stay."""
@@ -163,15 +163,15 @@ class Trainer:
 
     def _keep_if_best(self, state: Array) -> None:
         if self.history.best_epoch == self.history.epochs:
-            self._best = self._snapshot(state)._replace(best=None, epoch=None)
+            self._best = self._snapshot(state, best=None, epoch=None)
 
     def _validation_error(self) -> Array | None:
         return self.error(*self.validation) if self.validation else None
 
-    def _snapshot(self, state: Array) -> Snapshot:
+    def _snapshot(self, state: Array, best: Snapshot | None, epoch: Epoch | None) -> Snapshot:
         return Snapshot(
             state.copy(), _twin(self.optimizer), self.rng.bit_generator.state,
-            self.updates, self.history.mark(), self._best, self._epoch,
+            self.updates, self.history.mark(), best, epoch,
         )  # fmt: skip
 
     def _state(self) -> Array:
@@ -195,7 +195,7 @@ class Trainer:
         dealt = batches(self.x, self.d, epoch.order, edges)
         if net.stack:
             dealt = ((net.for_each(x), d) for x, d in dealt)
-        decays = np.count_nonzero(l1) or np.count_nonzero(l2)
+        decays = l1.ndim or l2.ndim or l1 or l2
         penalty = (lambda w: self._is_weight * decay(w, l1, l2)) if decays else None
         loss = Tally(self.loss, net.stack) if self.history.averaged else self.loss
         descend(net, dealt, loss, self.optimizer, eta, mu, self.rng, penalty, settings.summed)
