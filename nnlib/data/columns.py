@@ -73,7 +73,7 @@ class Number(Column):
         missing = ~np.isfinite(x)
         sentence = _("{name}: {count} missing or infinite cell(s) took the median, {fill}.")
         self._note(notes, sentence, cells, missing, fill=plain(self.median))
-        outside = (x < self.low) | (x > self.high)
+        astray = self._is_astray(x[~missing])
         x = np.where(missing, self.median, x)
         if self.skewed:
             undefined = x <= -self.shift
@@ -91,7 +91,7 @@ class Number(Column):
             "{name}: {count} cell(s), such as {first}, lie far outside the training range, "
             "{low} to {high}. Do not trust those predictions."
         )
-        if np.count_nonzero(~missing) > 2 and outside[~missing].all():
+        if astray and (np.count_nonzero(~missing) > 2 or not far[~missing].all()):
             far = ~missing
             sentence = _(
                 "{name}: every cell, such as {first}, lies outside the training range, "
@@ -129,6 +129,12 @@ class Number(Column):
 
     def _unbend(self, x: Array) -> Array:
         return np.exp(x) - self.shift if self.skewed else x
+
+    def _is_astray(self, x: Array) -> bool:
+        """Whether all the values lie outside the range. One or two may just pass an end by luck."""
+        margin = 0 if len(x) > 2 else (self.high - self.low) / 10
+        tiny = (x > 0) & (x < self.low / 10)
+        return bool(np.all((x < self.low - margin) | (x > self.high + margin) | tiny))
 
     def _formula(self) -> str:
         return f"log({_plus(self.shift)})" if self.skewed else "x"

@@ -1,6 +1,6 @@
 """New rows, read as the table that a model learned from was read. Every prediction starts here."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
@@ -12,7 +12,7 @@ import pandas as pd
 from nnlib._base import frames
 from nnlib._base.language import _
 from nnlib._base.types import Array
-from nnlib.data.columns import Categories, listed
+from nnlib.data.columns import Categories, Number, listed
 from nnlib.data.preprocessing import Preprocessor
 from nnlib.tables.reading import formats
 from nnlib.tables.reading.cells import MARKERS
@@ -56,6 +56,8 @@ def read_new_rows(source: Any, prepare: Preprocessor, first: Format, **reading: 
             named = _by_position(table, prepare, first, notes)
         _require(named, prepare)
         inputs = _from_frame(named, prepare, first, reading)
+        notes += _fractions(named, prepare, first)
+        table.attrs["notation"] = _notation(first, prepare.columns)
     else:
         table = inputs = _from_file(contents(source), prepare, first, reading)
         notes = []
@@ -65,6 +67,17 @@ def read_new_rows(source: Any, prepare: Preprocessor, first: Format, **reading: 
         found[name] = _as_levels(cells, column.levels) if isinstance(column, Categories) else cells
     inputs = pd.DataFrame(found)
     return NewRows(table, inputs, notes + prepare.notes(inputs))
+
+
+def _notation(first: Format, names: Iterable[Hashable]) -> dict[str, list[str]]:
+    """Return each decimal mark and unit that `save_csv` must write, for a file to be read again."""
+    usual, found = first["arguments"].get("decimal") or ".", {}
+    for name in map(str, names):
+        column = first["columns"].get(name, {})
+        marks = [column.get("decimal") or usual, column.get("unit") or ""]
+        if column.get("kind") == "number" and marks != [".", ""]:
+            found[name] = marks
+    return found
 
 
 def _recorded(table: pd.DataFrame) -> Format:
@@ -87,11 +100,13 @@ def _from_file(
     _require(written, prepare)
     others = written.columns.difference(list(map(str, prepare.columns))).tolist()
     table = read_like(text=others)
+    table.attrs["notation"] = _notation(first, prepare.columns)
     for name in others:
         table[name] = _passed_through(written[name])
     if target in others:  # as values, to set against the predictions
         with suppress(ValueError):
             table[target] = read_like(text=[name for name in others if name != target])[target]
+            table.attrs["notation"] |= _notation(first, [target])
     return table
 
 
@@ -159,6 +174,24 @@ def _disagreements(table: pd.DataFrame, first: Format) -> list[str]:
         "training: {names}. Give the file itself, to have it read in the same way."
     )
     return [message.format(names=listed(list(dict.fromkeys(names))))] if names else []
+
+
+def _fractions(table: pd.DataFrame, prepare: Preprocessor, first: Format) -> list[str]:
+    """82% was learned as 82, so 0.82 is likely to be a slip, even within the training range."""
+    message = _(
+        "{name}: the model learned percentages, so {value:g} is taken as {value:g}%. "
+        "If you mean {percent:g}%, multiply the column by 100."
+    )
+    notes = []
+    for name, column in prepare.columns.items():
+        if isinstance(column, Number) and first["columns"][str(name)].get("unit") == "%":
+            x = pd.Series(
+                [cell for cell in table[str(name)] if isinstance(cell, Real)], dtype=float
+            )
+            if column.names and 0 < x.abs().max() <= 1 < abs(column.median):
+                value = x[x.abs() > 0].iloc[0]
+                notes.append(message.format(name=name, value=value, percent=100 * value))
+    return notes
 
 
 def _as_levels(cells: pd.Series, levels: list[Hashable]) -> pd.Series:

@@ -81,8 +81,8 @@ def test_logarithms():
 
 
 def test_far_values_are_kept_but_reported():
-    x, notes = one_column([0, 10], [15, 500], scale="0-1")
-    assert_allclose(x[:, 0], [1.5, 50])
+    x, notes = one_column([0, 10], [5, 15, 500], scale="0-1")
+    assert_allclose(x[:, 0], [0.5, 1.5, 50])
     assert "1 cell(s), such as 500, lie far outside" in notes
 
 

@@ -43,6 +43,14 @@ def test_a_whole_column_outside_its_range_is_pointed_out():
     assert not prepare.notes(pd.DataFrame({"weight": [110, 140, 90]}))
 
 
+def test_one_or_two_cells_must_be_clearly_outside_their_range():
+    prepare = Preprocessor(pd.DataFrame({"grams": [50, 700, 1050]}))
+    for cells in [1200], [1200, 1300], [0.7], [0.7, None]:
+        assert "every cell" in prepare.notes(pd.DataFrame({"grams": cells}))[-1]
+    for cells in [1100], [40], [0], [1200, 700]:
+        assert not prepare.notes(pd.DataFrame({"grams": cells}))
+
+
 def test_each_class_has_a_column_of_probabilities():
     train = pd.DataFrame({"a": [1, 2, 3], "two": ["no", "yes", "no"], "three": ["p", "q", "r"]})
     two = Preprocessor(train, "two").with_predictions(train, [[0.25], [0.75], [0.0]])

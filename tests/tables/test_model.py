@@ -113,6 +113,37 @@ def test_a_column_out_of_range_or_read_in_another_way_is_pointed_out(capsys):
     assert "km: every cell" in said and "Give the file itself" in said
 
 
+@pytest.mark.parametrize("lowest", [0, 10])
+def test_fractions_in_place_of_percentages_are_pointed_out(lowest, capsys):
+    model = loaded(f"p,y\n{lowest}%,1\n54%,2\n98%,4\n", "y")
+    for cells in [0.82], [0.82, 0.75]:
+        model.predict(pd.DataFrame({"p": cells}))
+        assert "If you mean 82%" in capsys.readouterr().out
+    for cells in [99], [9], [0.82, 75], ["82%"]:
+        model.predict(pd.DataFrame({"p": cells}))
+        assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["82%", "-7.5%", "1.234%"],
+        ["1.200,5", "-0,25", "1,234"],
+        ["3,5 kg", "-4 kg", "1,234 kg"],
+        ["$1,200.50", "-$4", "$7"],
+        ["13/02/2024", "01/03/2024", "02/04/2024"],
+    ],
+)
+def test_saved_predictions_are_read_again_by_their_model(cells):
+    text = "a;b;y\n" + "".join(f"{a};{i};{i * i}\n" for i, a in enumerate([*cells, ""]))
+    model = loaded(text, "y")
+    for source in text.encode(), nn.data.read_table(text.encode()):
+        rows = model.predict(source)[::-1]
+        assert "notation" not in getattr(source, "attrs", {})
+        again = model.predict(nn.data.save_csv(rows, "out.csv"))
+        assert again["predicted y_"].tolist() == pytest.approx(rows["predicted y"].tolist())
+
+
 def test_a_model_of_a_frame_knows_its_categories_in_a_file(capsys):
     table = pd.DataFrame(
         {

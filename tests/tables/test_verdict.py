@@ -101,6 +101,7 @@ def test_a_small_untidy_table_is_cross_validated_and_its_code_repeats_that():
     table = framed(x, t).take(np.arange(160) % 80).assign(id=range(160))
     verdict = judged(table)
     assert len(verdict.folds.d) == 160 and verdict.wins and "five folds" in verdict.sentence
+    assert repr(verdict).startswith("The 32 test rows are too few, so five folds of 160 rows")
     assert "−999" in verdict.notes[0] and "80 row(s) repeat" in verdict.notes[1]
     repeated(verdict, table)
 

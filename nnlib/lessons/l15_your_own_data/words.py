@@ -27,12 +27,16 @@ def warning(text: str) -> Markup:
 
 
 def grid(head: Iterable[Any], rows: Iterable[Iterable[Any]]) -> Markup:
+    return Markup("<table>{}</table>").format(_section(head, rows))
+
+
+def _section(head: Iterable[Any], rows: Iterable[Iterable[Any]]) -> Markup:
     def row(cells: Iterable[Any], tag: str) -> Markup:
         inner = (Markup("<{0}>{1}</{0}>").format(tag, cell) for cell in cells)
         return Markup("<tr>{}</tr>").format(Markup().join(inner))
 
     body = Markup().join(row(cells, "td") for cells in rows)
-    return Markup("<table>{}{}</table>").format(row(head, "th"), body)
+    return row(head, "th") + body
 
 
 def beside(table: Markup, said: Markup) -> Markup:
@@ -97,21 +101,27 @@ def verdict(judged: Verdict, looks: int, tested: Tested | None) -> Readout:
     show: Callable[[float], str] = "{:.1%}".format if judged.classes else plain
     rows = dict(zip(measures, (judged.scores, judged.seconds), strict=True))
     cells = [[measures[key], *map(show, rows[key].values())] for key in rows]
-    if tested and "auc" in judged.ranking:
+    if (tested or judged.by_rank) and "auc" in judged.ranking:
         rows["auc"] = judged.ranking["auc"]
         cells.append([_("AUC"), *map("{:.3f}".format, rows["auc"].values())])
     # What a verdict says of the classes that are predicted holds at 0.5 only.
     cautions = judged.doubts if tested and tested.cutoff != 0.5 else judged.cautions
-    outcome, stop, grounds = judged.sentence.partition(". ")
+    before, outcome, after = judged.sentence.partition(judged.outcome)
     again = _("This is look {count} at the test rows. Each one makes the score less trustworthy.")
-    said = Markup('<b>{}</b>{}{}<div class="nn-also">{}</div>').format(
-        outcome + stop,
-        grounds,
+    said = Markup('{}<b>{}</b>{}{}<div class="nn-also">{}</div>').format(
+        before,
+        outcome,
+        after,
         doubts([*cautions, again.format(count=looks) if looks > 1 else ""]),
         " ".join([*judged.notes, _at_cutoff(tested) if tested else ""]),
     )
     corner = _("{count:,} test rows").format(count=len(judged.actual))
-    words = beside(grid([corner, *head], cells), said)
+    table = _section([corner, *head], cells)
+    if judged.folds:  # they decide, so they come first
+        measure, scores = judged.fold_scores
+        shown = map("{:.3f}".format if judged.by_rank else show, scores.values())
+        table = _section([_("five folds"), *head], [[measure, *shown]]) + table
+    words = beside(Markup("<table>{}</table>").format(table), said)
     results = {f"{model}_{key}": score for key in rows for model, score in rows[key].items()}
     results |= tested.scores if tested else {}
     return Readout(words, **results, test_rows=len(judged.actual), looks=looks)

@@ -36,6 +36,7 @@ class Verdict:
 
     folds      the same contest by cross-validation, if the test rows are too few to decide
     against    how the network compares with each baseline
+    by_rank    whether that is by AUC, since a class is rare
     doubts     what could explain a win, and so withholds it
     cautions   the doubts, and what the main score hides
     notes      what was found in the table, and dealt with
@@ -65,7 +66,7 @@ class Verdict:
             label = int(np.where(tested, counts, np.inf).argmin()) if len(counts) > 2 else 1
             label = 0 if len(counts) == 2 and counts[0] < 0.4 * counts.sum() else label
             self.positive, self.ranking = prepare.classes[label], test.ranking(label)
-        self.against = self._decider.against
+        self.against, self.by_rank = self._decider.against, self._decider.by_rank
         self.importance = self._importance()
         self.doubts = list(doubts.doubts(study, test, next(iter(self.importance))))
         self.doubts += self._doubts_of_a_lead(test) if self._leads else []
@@ -79,14 +80,47 @@ class Verdict:
     @property
     def sentence(self) -> str:
         """Say plainly whether the network is worth having, and on what grounds."""
-        return " ".join(filter(None, [self._outcome(), self._by_folds(), self._by_rank()]))
+        return " ".join(filter(None, [self._by_folds(), self.outcome, self._by_rank()]))
+
+    @property
+    def outcome(self) -> str:
+        """The part of `sentence` that says who won."""
+        constant, linear = self.against["constant"], self.against["linear"]
+        if self.wins:
+            return _("The network beats both baselines, by more than luck.")
+        if self._leads:
+            return _("The network does not win: it leads, but the doubt below could explain that.")
+        if self.doubts:
+            return _("The network does not win, and the doubt below makes every score suspect.")
+        if linear == "worse" and constant == "better":
+            return _("The network does not win: the linear model is better. Use that instead.")
+        if constant == "worse":
+            return _("The network does not win: it is worse than ignoring the inputs.")
+        if linear == "worse":
+            return _("The network does not win: the linear model is better.")
+        if constant == "unclear":
+            return _("The network does not win: it is not clearly better than ignoring the inputs.")
+        return _(
+            "The network does not win: its difference from the linear model could be luck. "
+            "Prefer the simpler model."
+        )
+
+    @property
+    def fold_scores(self) -> tuple[str, dict[str, float]]:
+        """The name of the measure that the folds are judged by, and each model's score."""
+        assert self.folds
+        folds = self.folds
+        return (_("AUC"), folds.aucs) if folds.by_rank else (self._measure, folds.scores)
 
     def __repr__(self) -> str:
-        lines = [f"{self._measure}: {_each(self.scores)}"]
+        rows = {self._measure: self.scores}
         if self._common is not None and self.ranking:
             names = {"auc": _("AUC"), "precision": _("precision"), "recall": _("recall")}
-            lines += [f"{names[key]}: {_each(row)}" for key, row in self.ranking.items()]
-        return "\n".join([*lines, self.sentence, *self.cautions, *self.notes])
+            rows |= {names[key]: row for key, row in self.ranking.items()}
+        scores = [f"{name}: {_each(row)}" for name, row in rows.items()]
+        tested = [_("On the {count:,} test rows:").format(count=len(self.actual)), *scores]
+        lines = [self.sentence, *tested] if self.folds else [*tested, self.sentence]
+        return "\n".join([*lines, *self.cautions, *self.notes])
 
     @property
     def _leads(self) -> bool:
@@ -96,55 +130,24 @@ class Verdict:
     def _measure(self) -> str:
         return _("accuracy") if self.classes else _("RMSE")
 
-    def _outcome(self) -> str:
-        constant, linear = self.against["constant"], self.against["linear"]
-        if self.wins:
-            text = _("The network beats both baselines, by more than luck on {n:,} test rows.")
-        elif self._leads:
-            text = _(
-                "The network does not win: it leads on {n:,} test rows, but the doubt below could "
-                "explain that."
-            )
-        elif self.doubts:
-            text = _("The network does not win, and the doubt below makes every score suspect.")
-        elif linear == "worse" and constant == "better":
-            text = _("The network does not win: the linear model is better. Use that instead.")
-        elif constant == "worse":
-            text = _("The network does not win: it is worse than ignoring the inputs.")
-        elif linear == "worse":
-            text = _("The network does not win: the linear model is better.")
-        elif constant == "unclear":
-            text = _(
-                "The network does not win: on {n:,} test rows it is not clearly better than "
-                "ignoring the inputs."
-            )
-        else:
-            text = _(
-                "The network does not win: on {n:,} test rows, its difference from the linear "
-                "model could be luck. Prefer the simpler model."
-            )
-        return text.format(n=len(self._decider.d))
-
     def _by_folds(self) -> str:
         if not self.folds:
             return ""
         text = _(
-            "The split's {few:,} test rows are too few to decide, so rows took turns in five folds "
+            "The {few:,} test rows are too few, so five folds of {many:,} rows decide "
             "({measure}: linear {linear}, network {network})."
         )
-        measure, scores = self._measure, self.folds.scores
-        if self.folds.by_rank:
-            measure, scores = _("AUC"), self.folds.aucs
+        measure, scores = self.fold_scores
         shown = {name: columns.plain(each) for name, each in scores.items()}
-        return text.format(few=len(self.actual), measure=measure, **shown)
+        return text.format(few=len(self.actual), many=len(self.folds.d), measure=measure, **shown)
 
     def _by_rank(self) -> str:
-        if not (self._decider.by_rank and self.ranking):
+        if not (self.by_rank and self.ranking):
             return ""
         text = _(
-            "As the class {name!r} is rare, the models are judged by how they rank it, not by "
-            "accuracy: AUC {network:.2f} on the test rows, and {linear:.2f} for the linear model."
-        ).format(name=self.positive, **self.ranking["auc"])
+            "As the class {name!r} is rare, the models are judged by how they rank it (AUC), "
+            "not by accuracy."
+        ).format(name=self.positive)
         well = self.against["constant"] == "better" and self.ranking["auc"]["network"] >= 0.8
         return f"{text} {_('The rare class is ranked well.')}" if well else text
 
