@@ -197,6 +197,7 @@ def _fractions(table: pd.DataFrame, prepare: Preprocessor, first: Format) -> lis
 def _as_levels(cells: pd.Series, levels: list[Hashable]) -> pd.Series:
     """The category 7 may come as "7", and "007" as 7, depending on who read the table."""
     known, by_text = set(levels), {tidy(str(level)): level for level in levels}
+    by_text = {f"'{text}": level for text, level in by_text.items()} | by_text  # see `save_csv`
     values = pd.to_numeric(pd.Series(list(map(str, levels))), errors="coerce").to_numpy(float)
 
     def level(cell: Any) -> Any:

@@ -131,6 +131,7 @@ def test_fractions_in_place_of_percentages_are_pointed_out(lowest, capsys):
         ["1.200,5", "-0,25", "1,234"],
         ["3,5 kg", "-4 kg", "1,234 kg"],
         ["$1,200.50", "-$4", "$7"],
+        ["+", "-ve", "@home"],
         ["13/02/2024", "01/03/2024", "02/04/2024"],
     ],
 )
