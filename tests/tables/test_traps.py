@@ -7,6 +7,7 @@ from sklearn import datasets
 
 import nnlib as nn
 from nnlib.tables.study.study import Study
+from tests.support.tables import judged
 
 N = 600
 SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 10))]
@@ -67,6 +68,49 @@ def test_a_target_that_follows_its_neighbours_is_split_by_time(seed):
         assert nn.data.propose(rows, "t").time == time
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_target_that_wanders_is_found_in_any_order(seed):
+    rng, i = np.random.default_rng(seed), np.arange(N)
+    table = pd.DataFrame({"t": rng.normal(size=N).cumsum()})
+    panel = table.assign(year=1960 + i % 60, land=np.repeat(list("ABCDEFGHIJ"), 60))
+    assert nn.data.propose(panel.sort_values(["year", "land"]), "t").time == "year"
+    decimal = table.assign(year=(2000 + i / 12).round(3)).sample(frac=1, random_state=0)
+    assert nn.data.propose(decimal, "t").time == "year"
+    days = pd.date_range("2020", periods=N)
+    parts = table.assign(year=days.year, month=days.month, day=days.day)
+    plan = nn.data.propose(parts.sample(frac=1, random_state=0), "t")
+    assert plan.time is False and plan.time_parts == ["year", "month", "day"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_curve_over_even_steps_is_no_time_series(seed):
+    rng = np.random.default_rng(seed)
+    x, e = rng.permutation(N) / 60, rng.normal(size=N)
+    for t in np.sin(x), np.sin(3 * x) + 0.1 * e, np.sin(3 * x) + 0.001 * e, x // 2 + 0.01 * e:
+        assert not nn.data.propose(pd.DataFrame({"x": x, "t": t}), "t").follows
+    grid = pd.DataFrame({"u": x // 0.5, "v": np.round(60 * x) % 30})
+    t = np.sin(grid["u"] * grid["v"] / 99) + 0.03 * e
+    assert not nn.data.propose(grid.assign(t=t), "t").follows
+
+
+@pytest.mark.slow
+def test_time_in_shuffled_parts_withholds_the_win():
+    days, walk = pd.date_range("2020", periods=N), np.random.default_rng(0).normal(size=N).cumsum()
+    table = pd.DataFrame({"year": days.year, "month": days.month, "day": days.day, "t": walk})
+    for time in None, True:
+        verdict = judged(table.sample(frac=1, random_state=0), time=time)
+        assert not verdict.wins and "Sort the rows" in verdict.doubts[0]
+
+
+@pytest.mark.slow
+def test_one_answer_for_every_test_row_is_no_win():
+    i = np.arange(N)
+    t = np.where(((i >= 60) & (i < 170)) | ((i >= 340) & (i % 40 > 0)), "high", "low")
+    verdict = judged(pd.DataFrame({"day": i / 2, "t": t}), time=True)
+    assert set(verdict.against.values()) == {"better"} and not verdict.wins
+    assert verdict.doubts == ["The network gives the same answer for every test row."]
+
+
 @pytest.mark.parametrize("noise", [0.01, 0.3])
 def test_a_table_that_is_merely_sorted_is_split_at_random(noise):
     table, rng = inputs()
@@ -92,6 +136,28 @@ def test_repeats_stay_on_one_side_whatever_their_identifiers(label):
     parts = [set(part.index) for part in (plan.train, plan.validation, plan.test)]
     assert list(map(len, parts)) == [120, 40, 40] and len(set.union(*parts)) == 200
     assert not plan.copies
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_repeats_stay_on_one_side_whatever_else_differs(seed):
+    table, rng = inputs(seed, n=200)
+    table = pd.concat([table.assign(t=rng.choice(["pass", "fail"], 200))] * 3)
+    stamp, visit = (45000 + 300 * rng.random(N)).round(4), np.arange(N) // 200
+    gappy = table["a"].mask(rng.random(N) < 0.2)
+    for differing in {"stamp": stamp}, {"visit": visit, "a": gappy}:
+        plan = nn.data.propose(table.assign(**differing).sample(frac=1, random_state=0), "t")
+        parts = [set(part.index) for part in (plan.train, plan.validation, plan.test)]
+        assert list(map(len, parts)) == [120, 40, 40] and set(plan.identifiers) == set(differing)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_shared_figures_and_formulas_make_no_repeats(seed):
+    towns, rng = inputs(seed, n=150)
+    people = towns.take(rng.integers(150, size=N)).assign(age=rng.uniform(18, 80, N))
+    a, b, c = rng.integers(60, size=(3, N))
+    sums = pd.DataFrame({"a": a, "b": b, "c": c, "product": a * b, "t": a + b})
+    for table in *(people.assign(t=rng.random(N) < share) for share in (0.5, 0.03)), sums:
+        assert nn.data.propose(table, "t").groups is None
 
 
 def test_rows_that_are_alike_by_chance_are_no_repeats():
@@ -121,6 +187,17 @@ def test_a_far_value_that_repeats_means_missing(values, odd, is_code):
     notes = Study(plan).prepare.notes(table.assign(u=odd))
     assert any("u: 600 missing" in note for note in notes) == is_code
     assert not nn.data.propose(table.assign(t=cells), "t", codes=False).missing
+
+
+@pytest.mark.parametrize(
+    ("odd", "are_codes"),
+    [([-999, -888], True), ([98, 99], True), ([-888, 888], True), ([45, 46], False)],
+)
+def test_one_code_does_not_hide_another(odd, are_codes):
+    rng = np.random.default_rng(0)
+    cells = np.where(rng.random(N) < 0.08, rng.choice(odd, N), rng.uniform(-5, 30, N).round(1))
+    plan = nn.data.propose(pd.DataFrame({"t": cells, "u": rng.permutation(cells)}), "t")
+    assert plan.missing == ({"t": odd, "u": odd} if are_codes else {})
 
 
 def test_a_gap_is_an_input_where_it_goes_with_the_target():

@@ -29,7 +29,14 @@ def doubts(study: Study, test: Contest, leaned_on: object) -> Iterator[str]:
     elif perfect:
         text = _("Almost perfect. Check that {name!r} is really known before the target is.")
         yield text.format(name=leaned_on)
-    if plan.follows and plan.time is False:
+    in_order = any(plan.rows[name].is_monotonic_increasing for name in plan.time_parts)
+    if plan.time_parts and (plan.time is False or not in_order):
+        text = _(
+            "Rows that are close in {names} are alike, as in a time series, and that flatters the "
+            "network. Sort the rows from earliest to latest, and split by time."
+        )
+        yield text.format(names=listed(list(map(repr, plan.time_parts))))
+    elif plan.follows and plan.time is False:
         yield _(
             "Neighbouring rows are alike, so a random split flatters the network. Split by time."
         )

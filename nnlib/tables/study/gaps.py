@@ -1,6 +1,7 @@
 """Missing cells: the numbers that stand for them, and whether being missing says anything."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from nnlib.data import columns
 from nnlib.tables.study.task import holds_numbers, known
 
 NINES = re.compile(r"-?99+(\.9+)?")
+MOST_CODES = 3  # at each end of a column
 FEWEST_GAPS = 5  # and as many cells that are present
 TELLING = 2.5  # standard errors between the rows with a gap and the others
 MOST_ALLOWED_FOR = 100  # columns
@@ -21,18 +23,25 @@ def codes(cells: pd.Series) -> list[float]:
         return []
     x = columns.floats(cells)
     values, counts = np.unique(x[np.isfinite(x)], return_counts=True)
-    found = []
-    for end, rest in (0, np.s_[1:]), (-1, np.s_[:-1]):
-        if len(values) > 2 and counts[end] > 1 and _is_code(values[end], counts[end], values[rest]):
-            found.append(float(values[end]))
-            values, counts = values[rest], counts[rest]
-    return found
+    ends = sorted(product(range(MOST_CODES + 1), repeat=2), key=sum, reverse=True)
+    for low, high in ends:  # the most first, since one code makes another look near
+        odd, others = np.r_[:low, -high:0], values[low : max(len(values) - high, 0)]
+        if len(others) > 1 and (counts[odd] > 1).all():
+            sure = [values[i] for i in odd if _is_code(values[i], counts[i], others)]
+            if all(_is_beside(value, sure, others) for value in values[odd]):
+                return list(map(float, values[odd]))
+    return []
+
+
+def _is_beside(value: float, codes: list[float], others: Array) -> bool:
+    """98 is a code where 99 is one, if it is far nearer to that than to the other values."""
+    return any(abs(value - code) < np.abs(others - value).min() / 6 for code in codes)
 
 
 def _is_code(value: float, count: int, others: Array) -> bool:
     """How far is far depends on the value: an engine of 192 hp among 69 to 116 is an engine."""
     gap, span = np.abs(others - value).min(), np.ptp(others)
-    if value < 0 <= others[0] and len(others) > 10 and value % 1 == 0:  # the only negative one
+    if value < 0 <= others[0] and len(others) > 10 and value % 1 == 0:  # no other is negative
         return bool(gap > 1.5 * np.diff(others).min() and (count > 2 or gap > span / 2))
     if NINES.fullmatch(f"{value:.15g}") and np.mean(others % 10 >= 9) < 0.5:  # unlike prices
         return bool(gap > span / 2)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from nnlib._base.types import Array
+from nnlib.tables.study import wandering
 from nnlib.tables.study.task import holds_numbers, known
 
 ALIKE = 0.5  # the correlation between neighbours
@@ -17,8 +18,11 @@ MOST_ROWS, MOST_COLUMNS, MOST_CLOCKS = 3000, 60, 5  # to look at
 KNOTS = 12  # in the curve that stands for the effect of a sorted column
 
 
-def find(rows: pd.DataFrame, target: str, task: str) -> str | bool:
-    """Return the column that tells the time, True for the rows' own order, or False."""
+def find(rows: pd.DataFrame, target: str, task: str) -> str | bool | list[str]:
+    """Return the column that tells the time, True for the rows' own order, or False.
+
+    A list holds columns that tell it only together, such as year, month and day.
+    """
     clocks = [name for name in rows.columns.drop(target) if _ticks(rows[name])][:MOST_CLOCKS]
     running = [name for name in clocks if is_sorted(rows[name])]
     by_measure = not running and any(map(_sorted_measure, (rows[name] for name in rows)))
@@ -30,7 +34,10 @@ def find(rows: pd.DataFrame, target: str, task: str) -> str | bool:
             order = mixed[rows[name].take(mixed).rank().argsort(kind="stable")[:MOST_ROWS]]
             if _follows(rows.take(order), target, task, []):
                 return name
-    return False
+    if task == "classes" or not (found := wandering.find(rows, target)):
+        return False
+    parts = [name for name in rows if name in found and rows[name].dtype.kind in "iufM"]
+    return found[-1] if len(parts) == 1 or is_sorted(rows[found[-1]]) else list(map(str, parts))
 
 
 def is_sorted(cells: pd.Series) -> bool:

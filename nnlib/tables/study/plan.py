@@ -37,6 +37,7 @@ class Plan:
     spellings: dict[str, str]  # the target's rarer spellings, and what each became
     copies: list[str]  # the columns that give the target away
     follows: bool  # whether the target follows its neighbours, as in time
+    time_parts: list[str]  # columns that tell the time only together, so that none can split by it
     groups: Array | None  # for each of `rows`, a number that its repeats share
     identifiers: list[str]  # the columns in which repeats may differ
     rows: pd.DataFrame  # all three parts
@@ -106,9 +107,11 @@ def propose(
         rows[target] = columns.respelt(rows[target], spellings)
     task, reason = tasks.choose(rows[target], task)
     follows = order.find(rows, target, task)
+    time_parts = follows if isinstance(follows, list) else []
     if time is None:
         dates = [str(name) for name, kind in rows.dtypes.items() if kind.kind == "M"]
-        time = next((name for name in dates if order.is_sorted(rows[name])), "") or follows
+        time = next((name for name in dates if order.is_sorted(rows[name])), "")
+        time = time or (False if isinstance(follows, list) else follows)
     if isinstance(time, str):
         checks.named(time, dict.fromkeys(table.columns), _("a column of this table"))
         rows = rows.sort_values(time, kind="stable", na_position="first")
@@ -127,7 +130,7 @@ def propose(
     proposals, marked, copies = propose_roles(train, rows.take(once), target, task, missing)
     return Plan(
         target, task, reason, time, seed, train, validation, test, len(table) - len(rows),
-        proposals, missing, marked, spellings, copies, bool(follows),
+        proposals, missing, marked, spellings, copies, bool(follows), time_parts,
         groups, identifiers, rows, parts,
     )  # fmt: skip
 
