@@ -59,7 +59,7 @@ def _is_rough(ordered: pd.DataFrame, series: list[str], target: str) -> bool:
     if length < FEWEST_TICKS - 1 or not bends.min() > 1e-6 * y.std():
         return False
     powers = np.diff(np.log(bends)) / np.log(lags[1])
-    beyond_luck = np.log(bends[1] / bends[0]) > 2.5 / np.sqrt(len(y))
+    beyond_luck = np.log(bends[1] / bends[0]) > 3.5 / np.sqrt(len(y))
     rough = (ROUGH[0] < powers[:2]) & (powers[:2] < ROUGH[1])
     return bool(beyond_luck and rough.all() and powers[-1] > 0)
 
