@@ -73,7 +73,8 @@ def test_a_target_that_wanders_is_found_in_any_order(seed):
     rng, i = np.random.default_rng(seed), np.arange(N)
     table = pd.DataFrame({"t": rng.normal(size=N).cumsum()})
     panel = table.assign(year=1960 + i % 60, land=np.repeat(list("ABCDEFGHIJ"), 60))
-    assert nn.data.propose(panel.sort_values(["year", "land"]), "t").time == "year"
+    for t in table["t"], table["t"] + rng.normal(size=N), (rng.random(N) < 0.05).cumsum() % 2:
+        assert nn.data.propose(panel.assign(t=t).sort_values(["year", "land"]), "t").time == "year"
     decimal = table.assign(year=(2000 + i / 12).round(3)).sample(frac=1, random_state=0)
     assert nn.data.propose(decimal, "t").time == "year"
     days = pd.date_range("2020", periods=N)

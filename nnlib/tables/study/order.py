@@ -34,10 +34,16 @@ def find(rows: pd.DataFrame, target: str, task: str) -> str | bool | list[str]:
             order = mixed[rows[name].take(mixed).rank().argsort(kind="stable")[:MOST_ROWS]]
             if _follows(rows.take(order), target, task, []):
                 return name
-    if task == "classes" or not (found := wandering.find(rows, target)):
-        return False
-    parts = [name for name in rows if name in found and rows[name].dtype.kind in "iufM"]
-    return found[-1] if len(parts) == 1 or is_sorted(rows[found[-1]]) else list(map(str, parts))
+    for clock, series in wandering.clocks(rows, target):
+        keys = rows[[*series, clock]].reset_index(drop=True).sort_values([*series, clock])
+        ordered = rows.take(keys.index.to_numpy()[: wandering.MOST_ROWS])
+        parts = [str(name) for name in rows if name in keys and rows[name].dtype.kind in "iufM"]
+        panel = series and parts == [clock] and is_sorted(rows[clock])  # named series, taking turns
+        if (panel and _follows(ordered, target, task, [clock])) or (
+            task == "quantity" and wandering.wanders(ordered, target, series)
+        ):
+            return clock if len(parts) == 1 or is_sorted(rows[clock]) else parts
+    return False
 
 
 def is_sorted(cells: pd.Series) -> bool:

@@ -4,6 +4,7 @@ Seen over twice the distance, noise bends no more than before, a smooth curve ei
 and a series that wanders about 1.4 times as much.
 """
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
@@ -17,18 +18,15 @@ MOST_CLOCKS, MOST_LABELS, MOST_ROWS = 5, 6, 20_000  # to look at
 ROUGH = 0.15, 0.8  # a bend grows as this power of the distance: 0 for noise, 3 for a curve
 
 
-def find(rows: pd.DataFrame, target: str) -> list[str]:
-    """Return the columns that tell the series apart, if any, and last the clock; or nothing."""
+def clocks(rows: pd.DataFrame, target: str) -> Iterator[tuple[str, list[str]]]:
+    """Yield each column that may be a clock, with those that tell its series apart, if any."""
     sizes = rows.drop(columns=target).head(MOST_ROWS).nunique()
     labels = [str(name) for name, size in sizes.items() if 1 < size <= len(rows) / FEWEST_TICKS]
     many = sizes[sizes >= FEWEST_TICKS].sort_values(ascending=False, kind="stable")
     for clock in [str(name) for name in many.index if _even(rows[name])][:MOST_CLOCKS]:
         series = _series(rows, clock, [name for name in labels if name != clock][:MOST_LABELS])
         if series is not None:
-            ordered = rows[[*series, clock, target]].sort_values([*series, clock])[:MOST_ROWS]
-            if _is_rough(ordered, series, target):
-                return [*series, clock]
-    return []
+            yield clock, series
 
 
 def _even(cells: pd.Series) -> bool:
@@ -50,7 +48,8 @@ def _series(rows: pd.DataFrame, clock: str, labels: list[str]) -> list[str] | No
     return None
 
 
-def _is_rough(ordered: pd.DataFrame, series: list[str], target: str) -> bool:
+def wanders(ordered: pd.DataFrame, target: str, series: list[str]) -> bool:
+    """The rows hold one series after another, each in the order of the clock."""
     y = ordered[target].to_numpy(float)
     runs = np.cumsum(~ordered.duplicated(series).to_numpy()) if series else np.zeros(len(y))
     length = len(y) / len(np.unique(runs))
