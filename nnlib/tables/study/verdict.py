@@ -175,7 +175,7 @@ class Verdict:
         )
 
     def _doubts_of_a_lead(self, test: Contest) -> Iterator[str]:
-        if len(pd.unique(self.predicted["network"])) == 1:
+        if not self._decider.by_rank and len(pd.unique(self.predicted["network"])) == 1:
             yield _("The network gives the same answer for every test row.")
         if self._decider.rests_on_drift():
             yield _("The target drifts, and may have drifted the network's way by chance.")
