@@ -1,7 +1,9 @@
 """Timing rivals fairly, and the rows of the table."""
 
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass
+from io import StringIO
 from statistics import median
 from time import perf_counter
 
@@ -25,7 +27,8 @@ def race(rivals: Mapping[str, Callable[[], object]], rounds: int = 5) -> dict[st
     seconds: dict[str, list[float]] = {name: [] for name in rivals}
     for _round in range(rounds + 1):
         for name, rival in rivals.items():
-            began = perf_counter()
-            rival()
-            seconds[name].append(perf_counter() - began)
+            with redirect_stdout(StringIO()):  # a failed run's diagnosis is no row of the table
+                began = perf_counter()
+                rival()
+                seconds[name].append(perf_counter() - began)
     return {name: median(times[1:]) for name, times in seconds.items()}
